@@ -1,0 +1,4 @@
+//! Whole cases, run through the binary.
+
+mod cases;
+mod support;

@@ -1,0 +1,73 @@
+//! The command line: arguments, output, exit status, and one file for each command.
+
+mod check;
+mod explain;
+mod output;
+mod write;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::PossibleValue;
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::diagnostic::{Failure, Rule};
+use crate::report::Paths;
+
+/// The exit status of a command that ran: 0, or 1 if it found something.
+type Outcome = Result<ExitCode, Failure>;
+
+#[derive(Parser)]
+#[command(name = "goapi-names", bin_name = "goapi-names", version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR", display_order = 100)]
+    directory: Option<PathBuf>,
+    /// When to use colour; NO_COLOR also turns it off
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 101)]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Explain(explain::Args),
+}
+
+impl ValueEnum for Rule {
+    fn value_variants<'a>() -> &'a [Self] {
+        Rule::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.id()))
+    }
+}
+
+pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => return output::usage(&usage),
+    };
+    output::choose_colour(cli.color);
+    let paths = match enter(cli.directory) {
+        Ok(working_dir) => Paths { working_dir },
+        Err(failure) => return output::fail(&failure, &Paths { working_dir: PathBuf::new() }),
+    };
+    let outcome = match cli.command {
+        Command::Check(args) => check::run(args, &paths),
+        Command::Explain(args) => explain::run(args),
+    };
+    outcome.unwrap_or_else(|failure| output::fail(&failure, &paths))
+}
+
+/// Moves to `directory`, and returns the working directory.
+fn enter(directory: Option<PathBuf>) -> Result<PathBuf, Failure> {
+    let directory = directory.unwrap_or_else(|| ".".into());
+    std::env::set_current_dir(&directory)
+        .and_then(|()| dunce::canonicalize("."))
+        .map_err(|error| Failure::cannot_run(format!("cannot enter {}: {error}", directory.display())))
+}

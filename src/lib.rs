@@ -1,0 +1,21 @@
+//! Checks and repairs the OpenAPI of Kubernetes-style Go APIs, from source alone.
+//!
+//! The command line is the product; this library only lets `main` start it.
+
+// A module imports only from those above it. The blank lines keep rustfmt from sorting them.
+mod source;
+
+mod diagnostic;
+
+mod load;
+
+mod rules;
+
+mod report;
+
+mod cli;
+
+/// Runs the command line `args`, program name first, and returns its exit status.
+pub fn run(args: impl IntoIterator<Item = std::ffi::OsString>) -> std::process::ExitCode {
+    cli::run(args)
+}

@@ -1,0 +1,1 @@
+//! The rules. They read resolved facts, and print nothing.
