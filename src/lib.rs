@@ -7,6 +7,8 @@ mod source;
 
 mod diagnostic;
 
+mod document;
+
 mod load;
 
 mod rules;
