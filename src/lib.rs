@@ -9,6 +9,8 @@ mod diagnostic;
 
 mod document;
 
+mod spec;
+
 mod load;
 
 mod rules;

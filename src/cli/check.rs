@@ -7,6 +7,7 @@ use super::{Outcome, output};
 use crate::diagnostic::{Failure, Report, Rule, Severity};
 use crate::load::{Listing, Scope};
 use crate::report::{self, Paths};
+use crate::rules;
 
 /// Find what will break in the OpenAPI of Go types, generated maps, documents and CRDs
 #[derive(clap::Args)]
@@ -60,6 +61,7 @@ pub(super) fn examine(selection: &Selection, paths: &Paths) -> Result<Report, Fa
     let scope = Scope::new(&paths.working_dir, &selection.paths)?;
     let listing = Listing::new(&scope);
     let mut report = Report { gaps: listing.gaps.clone(), ..Report::default() };
+    report.absorb(rules::documents::check(&listing.documents)?);
     if report.counts.packages + report.counts.maps + report.counts.documents + report.gaps.len() == 0 {
         return Err(Failure::cannot_run("nothing to check: no Go API package, generated map, OpenAPI document or CRD"));
     }

@@ -1,1 +1,3 @@
 //! The rules. They read resolved facts, and print nothing.
+
+pub(crate) mod documents;
