@@ -11,6 +11,8 @@ mod document;
 
 mod spec;
 
+mod go_syntax;
+
 mod load;
 
 mod rules;

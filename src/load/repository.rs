@@ -1,0 +1,90 @@
+//! Everything that can be known of the Go code around the PATHs. Nothing is read before it is asked for.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use elsa::sync::FrozenMap;
+use rayon::prelude::*;
+use regex::bytes::Regex;
+
+use super::environment::Environment;
+use super::modules::build_file;
+use super::program::{Package, Program};
+use super::scope::Scope;
+use super::sources::SourceCache;
+use super::walk::{Listing, enclosing};
+use crate::diagnostic::{Fact, Gap};
+use crate::source::{Location, read_bytes};
+
+/// A package with none of these words has no marker, method, map, server or storage, and is read only if imported.
+static OF_INTEREST: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"k8s:openapi-|OpenAPIModelName|GetOpenAPIDefinitions|apiserver/pkg/registry").expect("a fixed pattern")
+});
+
+pub(crate) struct Repository {
+    pub scope: Scope,
+    pub listing: Listing,
+    pub environment: Arc<Environment>,
+    cache: Arc<SourceCache>,
+    /// The build file of each module directory.
+    build_files: FrozenMap<PathBuf, Box<Fact<PathBuf>>>,
+    programs: FrozenMap<PathBuf, Box<OnceLock<Fact<Program>>>>,
+    surveyed: OnceLock<Vec<PathBuf>>,
+}
+
+impl Repository {
+    pub fn open(scope: Scope) -> Self {
+        Self {
+            listing: Listing::new(&scope),
+            scope,
+            environment: Arc::new(Environment::read()),
+            cache: Arc::default(),
+            build_files: FrozenMap::new(),
+            programs: FrozenMap::new(),
+            surveyed: OnceLock::new(),
+        }
+    }
+
+    /// The program that builds the code in `dir`.
+    pub fn program(&self, dir: &Path) -> Fact<&Program> {
+        // A go.mod below `vendor` means nothing.
+        let vendoring = dir.ancestors().filter(|dir| dir.ends_with("vendor") && dir.join("modules.txt").exists()).last();
+        let Some(module_dir) = enclosing(vendoring.unwrap_or(dir), "go.mod") else {
+            let root = enclosing(dir, ".git").unwrap_or(dir);
+            let reason = "has Go files outside any module, whose import paths are unknown; run `go mod init`";
+            return Err(Gap::new(Location::start_of(root), "", reason));
+        };
+        let file = self.build_files.get(module_dir).unwrap_or_else(|| {
+            self.build_files.insert(module_dir.to_owned(), Box::new(build_file(module_dir, &self.environment)))
+        });
+        let file = file.as_ref().map_err(Gap::clone)?;
+        let cell = self.programs.get(file).unwrap_or_else(|| self.programs.insert(file.clone(), Box::default()));
+        cell.get_or_init(|| Program::new(file, self.environment.clone(), self.cache.clone())).as_ref().map_err(Gap::clone)
+    }
+
+    /// The package in a directory of the user's.
+    pub fn package_in(&self, dir: &Path) -> Fact<Package<'_>> {
+        let program = self.program(dir)?;
+        let unplaced = || Gap::new(Location::start_of(dir), "", "lies in no module of its workspace");
+        program.package(&program.import_path_of(dir).ok_or_else(unplaced)?)
+    }
+
+    /// The directories, anywhere in the repository, that may hold a marker, a method, a map, a server or a storage.
+    ///
+    /// The first call reads every Go file, in parallel.
+    pub fn dirs_of_interest(&self) -> &[PathBuf] {
+        if let Some(dirs) = self.surveyed.get() {
+            return dirs;
+        }
+        // Not inside `get_or_init`: a caller on rayon's pool could take up another caller's task, and wait for itself.
+        let of_interest = |(dir, files): (&PathBuf, &Vec<PathBuf>)| {
+            // A file that cannot be read may hold anything. doc.go goes first, as it most often settles the matter.
+            let (doc, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.ends_with("doc.go"));
+            let matches = |file: &PathBuf| read_bytes(file).ok().is_none_or(|bytes| OF_INTEREST.is_match(&bytes));
+            let found = doc.into_iter().chain(others).any(matches);
+            (found && !self.cache.get(dir).is_empty()).then(|| dir.clone())
+        };
+        let dirs = self.listing.go_files.par_iter().filter_map(of_interest).collect();
+        self.surveyed.get_or_init(|| dirs)
+    }
+}
