@@ -15,6 +15,14 @@ mod go_syntax;
 
 mod load;
 
+mod go_types;
+
+mod generator;
+
+mod model_name;
+
+mod survey;
+
 mod rules;
 
 mod report;

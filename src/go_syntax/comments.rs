@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{Cursor, Lexer, Parsed, RawComment};
+use super::lexer::{Cursor, Lexer, Parsed, RawComment, Token};
 use crate::source::Position;
 
 /// What both markers start with.
@@ -44,7 +44,8 @@ impl Comment {
 
     /// The lines as generators get them: no blank line at either end, and never two in a row.
     pub fn lines(&self) -> Vec<&str> {
-        let mut lines: Vec<_> = self.placed_lines().into_iter().map(|(_, line)| line).skip_while(|line| line.is_empty()).collect();
+        let mut lines: Vec<_> =
+            self.placed_lines().into_iter().map(|(_, line)| line).skip_while(|line| line.is_empty()).collect();
         lines.dedup_by(|line, before| line.is_empty() && before.is_empty());
         lines.pop_if(|line| line.is_empty());
         lines
@@ -95,7 +96,13 @@ impl<'a> Comments<'a> {
                 }
                 _ => {
                     let RawComment { span, trailing, after_token } = comment;
-                    groups.push(Group { span: span.clone(), position, end_line, trailing: *trailing, after_token: *after_token });
+                    groups.push(Group {
+                        span: span.clone(),
+                        position,
+                        end_line,
+                        trailing: *trailing,
+                        after_token: *after_token,
+                    });
                 }
             }
         }
@@ -124,6 +131,9 @@ pub(crate) struct MarkerComment {
     pub next_code_line: Option<u32>,
     /// The next code is `type (`.
     pub before_type_group: bool,
+    pub before_import: bool,
+    /// It is in no bracket.
+    pub is_top_level: bool,
 }
 
 pub(super) fn marker_comments(text: &str) -> Parsed<Vec<MarkerComment>> {
@@ -132,13 +142,18 @@ pub(super) fn marker_comments(text: &str) -> Parsed<Vec<MarkerComment>> {
     let comments = Comments::new(text, Position::START, &lexer.comments);
     let mut cursor = Cursor::new(text, Position::START);
     let marked = comments.groups.iter().filter(|group| text[group.span.clone()].contains(MARKER_STEM));
+    let (mut next, mut depth) = (&tokens[..], 0);
     let describe = |group: &Group| {
-        let next = &tokens[tokens.partition_point(|token| token.start < group.span.end)..];
+        let passed;
+        (passed, next) = next.split_at(next.partition_point(|token| token.start < group.span.end));
+        depth += passed.iter().map(Token::nesting).sum::<isize>();
         MarkerComment {
             comment: comments.comment(group),
             end_line: group.end_line,
             trailing: group.trailing,
             next_code_line: next.first().map(|token| cursor.at(token.start).line),
+            before_import: next.first().is_some_and(|token| lexer.text_of(*token) == "import"),
+            is_top_level: depth == 0,
             before_type_group: matches!(next, [first, second, ..] if lexer.text_of(*first) == "type" && second.is(b'(')),
         }
     };

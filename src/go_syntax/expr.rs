@@ -68,7 +68,8 @@ impl<'a> Expr<'a> {
 
     /// The value of a struct literal's field.
     pub fn field(&self, name: &str) -> Option<&Expr<'a>> {
-        let is_field = |element: &&Element| matches!(element.key, Some(Expr { form: Form::Name(key), .. }) if key == name);
+        let is_field =
+            |element: &&Element| matches!(element.key, Some(Expr { form: Form::Name(key), .. }) if key == name);
         self.elements()?.iter().find(is_field).map(|element| &element.value)
     }
 

@@ -24,6 +24,12 @@ pub(crate) struct Snippet {
     pub position: Position,
 }
 
+impl Snippet {
+    pub fn end(&self) -> Position {
+        self.position.after(self.text.as_bytes())
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Import {
     /// The name that the file gives it, which may be `.` or `_`.
@@ -191,7 +197,12 @@ impl GoFile {
                 "func" => match function(text, piece.keyword.end..span.end)? {
                     Function::Plain(name) => functions.push((name, span)),
                     Function::Method(name, receiver, pointer_receiver) => {
-                        self.methods.push(Method { name, receiver: receiver.into(), pointer_receiver, source: snippet() });
+                        self.methods.push(Method {
+                            name,
+                            receiver: receiver.into(),
+                            pointer_receiver,
+                            source: snippet(),
+                        });
                     }
                     Function::OtherMethod => {}
                 },
@@ -206,7 +217,13 @@ impl GoFile {
         Ok(is_map.then_some(functions))
     }
 
-    fn add_constants(&mut self, text: &str, span: Range<usize>, position: Position, doc: Option<Comment>) -> Parsed<()> {
+    fn add_constants(
+        &mut self,
+        text: &str,
+        span: Range<usize>,
+        position: Position,
+        doc: Option<Comment>,
+    ) -> Parsed<()> {
         let mut lexer = Lexer::new(text, span.clone());
         let (mut words, mut token) = (Vec::new(), lexer.next()?);
         while token.kind != Kind::End && !token.is(b'=') {
@@ -265,5 +282,6 @@ fn function(text: &str, span: Range<usize>) -> Parsed<Function<'_>> {
     let tokens = Lexer::new(text, first.end..receiver_end).tokens()?;
     let receiver = tokens.iter().take_while(|token| !token.is(b'[')).filter(|token| token.kind == Kind::Name).last();
     let is_pointer = tokens.iter().any(|token| token.is(b'*'));
-    Ok(receiver.map_or(Function::OtherMethod, |token| Function::Method(name, &text[token.start..token.end], is_pointer)))
+    Ok(receiver
+        .map_or(Function::OtherMethod, |token| Function::Method(name, &text[token.start..token.end], is_pointer)))
 }

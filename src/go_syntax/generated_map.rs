@@ -17,6 +17,15 @@ pub(crate) struct GeneratedMap {
     pub entries: Vec<MapEntry>,
 }
 
+impl GeneratedMap {
+    /// Every key, reference and dependency.
+    pub fn name_uses(&self) -> impl Iterator<Item = &NameUse> {
+        self.entries.iter().flat_map(|entry| {
+            std::iter::once(&entry.key).chain(entry.definition.iter().flat_map(Definition::name_uses))
+        })
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct MapEntry {
     pub key: NameUse,
@@ -45,6 +54,17 @@ pub(crate) struct Definition {
     /// `None` when the type's own methods give the schema.
     pub properties: Option<Vec<Property>>,
     pub dependencies: Vec<NameUse>,
+}
+
+impl Definition {
+    pub fn references(&self) -> impl Iterator<Item = &NameUse> {
+        self.properties.iter().flatten().filter_map(|property| property.reference.as_ref())
+    }
+
+    /// Its references, then its dependencies.
+    pub fn name_uses(&self) -> impl Iterator<Item = &NameUse> {
+        self.references().chain(&self.dependencies)
+    }
 }
 
 #[derive(Debug)]
@@ -124,7 +144,8 @@ impl Reader<'_> {
         if keyword("Type").is_some_and(|given| given.elements().is_none()) {
             return Ok(Definition { properties: None, dependencies });
         }
-        let properties = elements(keyword("Properties"))?.iter().map(|each| self.property(each)).collect::<Parsed<_>>()?;
+        let properties =
+            elements(keyword("Properties"))?.iter().map(|each| self.property(each)).collect::<Parsed<_>>()?;
         Ok(Definition { properties: Some(properties), dependencies })
     }
 

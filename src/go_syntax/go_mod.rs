@@ -56,9 +56,10 @@ impl GoMod {
             }
         }
         match block {
-            Some((_, line)) => {
-                Err(Unreadable::new(Position { line, column: 1 }, "has a `(` that is never closed; is the file cut off?"))
-            }
+            Some((_, line)) => Err(Unreadable::new(
+                Position { line, column: 1 },
+                "has a `(` that is never closed; is the file cut off?",
+            )),
             None => Ok(file),
         }
     }
@@ -103,7 +104,8 @@ fn words(line: &str) -> Option<Vec<String>> {
                 closes
             })?
         } else {
-            let ends = |&(at, c): &(usize, char)| c.is_whitespace() || c == '(' || c == ')' || rest[at..].starts_with("//");
+            let ends =
+                |&(at, c): &(usize, char)| c.is_whitespace() || c == '(' || c == ')' || rest[at..].starts_with("//");
             rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at.max(1))
         };
         let (word, after) = rest.split_at(length);

@@ -31,6 +31,15 @@ impl Token {
     pub fn is(&self, punct: u8) -> bool {
         self.kind == Kind::Punct(punct)
     }
+
+    /// 1 for a bracket that opens, -1 for one that closes.
+    pub fn nesting(&self) -> isize {
+        match self.kind {
+            Kind::Punct(b'(' | b'[' | b'{') => 1,
+            Kind::Punct(b')' | b']' | b'}') => -1,
+            _ => 0,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -196,7 +205,9 @@ impl<'a> Lexer<'a> {
             return Ok(start + 2 + memchr(b'\n', rest).unwrap_or(rest.len()));
         }
         let length = memmem::find(rest, b"*/");
-        length.map(|length| start + length + 4).ok_or_else(|| SyntaxError::new(start, "has a comment that is never closed"))
+        length
+            .map(|length| start + length + 4)
+            .ok_or_else(|| SyntaxError::new(start, "has a comment that is never closed"))
     }
 
     fn literal_end(&self, start: usize) -> Parsed<usize> {

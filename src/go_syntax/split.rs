@@ -51,7 +51,9 @@ fn take_group(lexer: &mut Lexer, open: Token, push: &mut impl FnMut(Range<usize>
         token = match token.kind {
             Kind::Punct(b')') => return lexer.next(),
             Kind::Punct(b';') => lexer.next()?,
-            Kind::End => return Err(SyntaxError::new(open.start, "has a `(` that is never closed; is the file cut off?")),
+            Kind::End => {
+                return Err(SyntaxError::new(open.start, "has a `(` that is never closed; is the file cut off?"));
+            }
             _ => take(lexer, token, push)?,
         };
     }

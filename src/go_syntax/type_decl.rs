@@ -121,7 +121,8 @@ impl TypeDecl {
         let spec = root.named_child(0).and_then(|declaration| declaration.named_child(0)).ok_or_else(|| unparsed(0))?;
         let mut parameters = Vec::new();
         for group in spec.child_by_field_name("type_parameters").into_iter().flat_map(children) {
-            parameters.extend(group.children_by_field_name("name", &mut group.walk()).map(|name| walk.word(name).into()));
+            parameters
+                .extend(group.children_by_field_name("name", &mut group.walk()).map(|name| walk.word(name).into()));
         }
         Ok(TypeBody { parameters, type_expr: walk.part(spec, "type", 0)? })
     }
@@ -213,7 +214,9 @@ impl<'a> Walk<'a> {
                 TypeExpr::Named(TypePath::new(Some(self.word(node)), self.word(name)), Vec::new())
             }
             "generic_type" => {
-                let TypeExpr::Named(path, _) = self.part(node, "type", depth)? else { return Err(self.unsupported(node)) };
+                let TypeExpr::Named(path, _) = self.part(node, "type", depth)? else {
+                    return Err(self.unsupported(node));
+                };
                 let arguments = node.child_by_field_name("type_arguments").into_iter().flat_map(children);
                 TypeExpr::Named(path, arguments.map(|each| self.type_expr(each, depth + 1)).collect::<Parsed<_>>()?)
             }

@@ -70,11 +70,7 @@ pub(super) fn uses(text: &str, imports: &[Import], is_map: bool) -> Parsed<Uses>
 fn bracket_length(tokens: &[Token]) -> usize {
     let mut depth = 0;
     let close = tokens.iter().position(|token| {
-        match token.kind {
-            Kind::Punct(b'(' | b'[' | b'{') => depth += 1,
-            Kind::Punct(b')' | b']' | b'}') => depth -= 1,
-            _ => {}
-        }
+        depth += token.nesting();
         depth == 0
     });
     close.map_or(tokens.len(), |close| close + 1)

@@ -29,7 +29,8 @@ impl Environment {
             Some(list) => env::split_paths(&list).next(),
             None => dirs::home_dir().map(|home| home.join("go")),
         };
-        let module_cache = setting("GOMODCACHE").map(PathBuf::from).or_else(|| Some(go_path()?.join("pkg").join("mod")));
+        let module_cache =
+            setting("GOMODCACHE").map(PathBuf::from).or_else(|| Some(go_path()?.join("pkg").join("mod")));
         let flags = setting("GOFLAGS").unwrap_or_default();
         Self {
             module_cache: module_cache.map(|dir| dunce::canonicalize(&dir).unwrap_or(dir)),

@@ -113,7 +113,8 @@ impl BuildList {
         let mut modules = BTreeMap::new();
         for (member, path) in &members {
             for require in &member.requires {
-                let location = Location { path: path.as_path().into(), position: Position { line: require.line, column: 1 } };
+                let location =
+                    Location { path: path.as_path().into(), position: Position { line: require.line, column: 1 } };
                 list.require(&mut modules, &require.path, &require.version, location, environment);
             }
         }
@@ -121,19 +122,30 @@ impl BuildList {
             let unnamed = || Gap::file(&path, Unreadable::new(Position::START, "has no `module` line"));
             let name = member.module.ok_or_else(unnamed)?;
             let (location, dir) = (Location::start_of(&path), path.parent().map(Path::to_owned));
-            modules.insert(name.clone(), Module { path: name, version: None, replacement: None, location, dir, is_own: true });
+            modules.insert(
+                name.clone(),
+                Module { path: name, version: None, replacement: None, location, dir, is_own: true },
+            );
         }
         list.modules = modules;
         Ok(list)
     }
 
     /// Adds a requirement, unless a higher version is there.
-    fn require(&self, modules: &mut BTreeMap<String, Module>, path: &str, version: &str, location: Location, environment: &Environment) {
+    fn require(
+        &self,
+        modules: &mut BTreeMap<String, Module>,
+        path: &str,
+        version: &str,
+        location: Location,
+        environment: &Environment,
+    ) {
         let known = modules.get(path).and_then(|module| module.version.as_deref());
         if known.is_some_and(|known| version_order(known, version).is_ge()) {
             return;
         }
-        let fits = |replace: &Replace| replace.path == path && replace.version.as_deref().is_none_or(|only| only == version);
+        let fits =
+            |replace: &Replace| replace.path == path && replace.version.as_deref().is_none_or(|only| only == version);
         let replace = self.replaces.iter().find(|(_, replace)| fits(replace));
         let (dir, is_own) = match replace {
             Some((file, Replace { target: Target::Directory(dir), .. })) => {
@@ -142,11 +154,14 @@ impl BuildList {
                 let in_cache = environment.module_cache.as_ref().is_some_and(|cache| dir.starts_with(cache));
                 (Some(dir), in_repository && !in_cache)
             }
-            Some((_, Replace { target: Target::Module { path, version }, .. })) => (environment.cached(path, version), false),
+            Some((_, Replace { target: Target::Module { path, version }, .. })) => {
+                (environment.cached(path, version), false)
+            }
             None => (environment.cached(path, version), false),
         };
         let replacement = replace.map(|(_, replace)| replace.target.clone());
-        let module = Module { path: path.to_owned(), version: Some(version.to_owned()), replacement, location, dir, is_own };
+        let module =
+            Module { path: path.to_owned(), version: Some(version.to_owned()), replacement, location, dir, is_own };
         modules.insert(path.to_owned(), module);
     }
 

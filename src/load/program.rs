@@ -37,6 +37,21 @@ pub(crate) struct Package<'a> {
     pub is_own: bool,
 }
 
+impl Package<'_> {
+    /// Whether every file was read, so that what is not found is known to be absent.
+    pub fn complete(&self) -> Fact<()> {
+        self.sources.gaps.first().cloned().map_or(Ok(()), Err)
+    }
+
+    /// The package clause of doc.go, or else of the first file.
+    pub fn location(&self) -> Location {
+        match self.sources.doc_go().or(self.sources.files.first()) {
+            Some(file) => file.location(file.package_position),
+            None => Location::start_of(&self.sources.dir),
+        }
+    }
+}
+
 impl PartialEq for Package<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.sources, other.sources)
@@ -69,7 +84,10 @@ impl Program {
 
     /// Reads the package when first asked.
     pub fn package(&self, import_path: &str) -> Fact<Package<'_>> {
-        let cell = self.packages.get(import_path).unwrap_or_else(|| self.packages.insert(import_path.to_owned(), Box::default()));
+        let cell = self
+            .packages
+            .get(import_path)
+            .unwrap_or_else(|| self.packages.insert(import_path.to_owned(), Box::default()));
         let loaded = cell.get_or_init(|| self.load(import_path)).as_ref().map_err(Gap::clone)?;
         Ok(Package { program: self, import_path: &loaded.import_path, sources: &loaded.sources, is_own: loaded.is_own })
     }
@@ -94,6 +112,16 @@ impl Program {
         Some(module.dir.as_ref()?.join(module.subdirectory(import_path)?))
     }
 
+    /// Whether the import path lies in a module of the user's, and no Go file is there any more.
+    pub fn is_gone(&self, import_path: &str) -> bool {
+        let is_plain = !import_path.split('/').any(|name| name == "..");
+        let module_is_there =
+            self.module_of(import_path).is_some_and(|module| module.dir.as_ref().is_some_and(|dir| dir.is_dir()));
+        is_plain
+            && module_is_there
+            && self.own_dir(import_path).is_some_and(|dir| !dir.is_dir() || self.cache.get(&dir).is_empty())
+    }
+
     fn load(&self, import_path: &str) -> Fact<Loaded> {
         let loaded = |sources, is_own| Ok(Loaded { import_path: import_path.to_owned(), sources, is_own });
         let nowhere = |reason: &str| Gap::new(Location::start_of(self.file()), import_path, reason);
@@ -107,7 +135,9 @@ impl Program {
         let mut first_gap = None;
         for module in self.build.providers(import_path, &self.environment) {
             match self.sources_in(module, import_path) {
-                Ok(sources) => return loaded(sources, module.is_main() || (module.is_own && self.build.vendor.is_none())),
+                Ok(sources) => {
+                    return loaded(sources, module.is_main() || (module.is_own && self.build.vendor.is_none()));
+                }
                 Err(gap) => drop(first_gap.get_or_insert(gap)),
             }
         }
@@ -124,13 +154,15 @@ impl Program {
             (_, Some(root)) => {
                 let below = module.subdirectory(import_path).unwrap_or_default().split_terminator('/');
                 let dir = below.fold(root.clone(), |dir, name| dir.join(name));
-                let in_nested_module =
-                    module.is_own && dir.ancestors().take_while(|dir| dir != root).any(|dir| dir.join("go.mod").exists());
+                let in_nested_module = module.is_own
+                    && dir.ancestors().take_while(|dir| dir != root).any(|dir| dir.join("go.mod").exists());
                 Some(dir).filter(|dir| dir.is_dir() && !in_nested_module).ok_or_else(absent)?
             }
             (_, None) => {
                 return Err(match &module.replacement {
-                    Some(Target::Directory(dir)) => gap(module.label(), &format!("is replaced by {dir}, which does not exist")),
+                    Some(Target::Directory(dir)) => {
+                        gap(module.label(), &format!("is replaced by {dir}, which does not exist"))
+                    }
                     _ => gap(module.label(), "not in the module cache; run `go mod download`"),
                 });
             }

@@ -48,7 +48,8 @@ impl Repository {
     /// The program that builds the code in `dir`.
     pub fn program(&self, dir: &Path) -> Fact<&Program> {
         // A go.mod below `vendor` means nothing.
-        let vendoring = dir.ancestors().filter(|dir| dir.ends_with("vendor") && dir.join("modules.txt").exists()).last();
+        let vendoring =
+            dir.ancestors().filter(|dir| dir.ends_with("vendor") && dir.join("modules.txt").exists()).last();
         let Some(module_dir) = enclosing(vendoring.unwrap_or(dir), "go.mod") else {
             let root = enclosing(dir, ".git").unwrap_or(dir);
             let reason = "has Go files outside any module, whose import paths are unknown; run `go mod init`";
@@ -59,7 +60,9 @@ impl Repository {
         });
         let file = file.as_ref().map_err(Gap::clone)?;
         let cell = self.programs.get(file).unwrap_or_else(|| self.programs.insert(file.clone(), Box::default()));
-        cell.get_or_init(|| Program::new(file, self.environment.clone(), self.cache.clone())).as_ref().map_err(Gap::clone)
+        cell.get_or_init(|| Program::new(file, self.environment.clone(), self.cache.clone()))
+            .as_ref()
+            .map_err(Gap::clone)
     }
 
     /// The package in a directory of the user's.

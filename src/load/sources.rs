@@ -54,7 +54,10 @@ impl Sources {
         if let Some(first) = compiled.next()
             && let Some(other) = compiled.find(|file| file.package_name != first.package_name)
         {
-            let cause = format!("says `package {}` beside `package {}`, which Go refuses", other.package_name, first.package_name);
+            let cause = format!(
+                "says `package {}` beside `package {}`, which Go refuses",
+                other.package_name, first.package_name
+            );
             gaps.push(Gap::file(&other.path, Unreadable::new(other.package_position, cause)));
         }
         let mut sources = Self { dir: dir.to_owned(), gaps, ..Self::default() };
