@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{Outcome, output};
+use super::{Outcome, Preview, output};
 use crate::diagnostic::{Failure, Report, Rule, Severity};
-use crate::load::{Listing, Scope};
+use crate::load::{Repository, Scope};
 use crate::report::{self, Paths};
 use crate::rules;
+use crate::survey::Survey;
 
 /// Find what will break in the OpenAPI of Go types, generated maps, documents and CRDs
 #[derive(clap::Args)]
@@ -35,6 +36,8 @@ pub(super) struct Selection {
     /// A correct document to compare definitions with, where their Go source is not at hand
     #[arg(long = "reference", value_name = "FILE")]
     pub references: Vec<PathBuf>,
+    #[command(flatten)]
+    pub preview: Preview,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -58,12 +61,14 @@ pub(super) fn run(args: Args, paths: &Paths) -> Outcome {
 
 /// Runs the selected rules on everything under the PATHs.
 pub(super) fn examine(selection: &Selection, paths: &Paths) -> Result<Report, Failure> {
-    let scope = Scope::new(&paths.working_dir, &selection.paths)?;
-    let listing = Listing::new(&scope);
+    let repository = Repository::open(Scope::new(&paths.working_dir, &selection.paths)?);
+    let listing = &repository.listing;
     let mut report = Report { gaps: listing.gaps.clone(), ..Report::default() };
     report.absorb(rules::documents::check(&listing.documents)?);
-    if report.counts.packages + report.counts.maps + report.counts.documents + report.gaps.len() == 0 {
-        return Err(Failure::cannot_run("nothing to check: no Go API package, generated map, OpenAPI document or CRD"));
+    if repository.has_go_under_paths() {
+        report.absorb(rules::go::check(&Survey::new(&repository, selection.preview.apiserver.as_ref())));
+    } else if report.counts.documents + report.gaps.len() == 0 {
+        return Err(Failure::cannot_run("nothing to check: no Go file, OpenAPI document or CRD"));
     }
     report.findings.retain(|finding| selection.rules.is_empty() || selection.rules.contains(&finding.rule));
     report.settle();

@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod names;
 mod output;
 mod write;
 
@@ -13,6 +14,7 @@ use clap::builder::PossibleValue;
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::diagnostic::{Failure, Rule};
+use crate::generator::Release;
 use crate::report::Paths;
 
 /// The exit status of a command that ran: 0, or 1 if it found something.
@@ -34,7 +36,16 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Names(names::Args),
     Explain(explain::Args),
+}
+
+/// The flag of every command that reads Go.
+#[derive(clap::Args)]
+struct Preview {
+    /// Act as if this k8s.io/apiserver were pinned, with its own kube-openapi, such as v0.35.0
+    #[arg(long, value_name = "VERSION")]
+    apiserver: Option<Release>,
 }
 
 impl ValueEnum for Rule {
@@ -59,6 +70,7 @@ pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     };
     let outcome = match cli.command {
         Command::Check(args) => check::run(args, &paths),
+        Command::Names(args) => names::run(args, &paths),
         Command::Explain(args) => explain::run(args),
     };
     outcome.unwrap_or_else(|failure| output::fail(&failure, &paths))

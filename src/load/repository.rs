@@ -45,6 +45,10 @@ impl Repository {
         }
     }
 
+    pub fn has_go_under_paths(&self) -> bool {
+        self.listing.go_files.keys().any(|dir| self.scope.has_package(dir))
+    }
+
     /// The program that builds the code in `dir`.
     pub fn program(&self, dir: &Path) -> Fact<&Program> {
         // A go.mod below `vendor` means nothing.

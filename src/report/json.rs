@@ -46,7 +46,7 @@ fn finding(finding: &Finding, paths: &Paths) -> Value {
     })
 }
 
-fn unchecked(gaps: &[Gap], paths: &Paths) -> Value {
+pub(super) fn unchecked(gaps: &[Gap], paths: &Paths) -> Value {
     let item = |gap: &Gap| {
         json!({
             "subject": paths.gap_subject(gap),

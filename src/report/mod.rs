@@ -1,6 +1,7 @@
 //! Renders results as text. Nothing here prints.
 
 pub(crate) mod json;
+pub(crate) mod names;
 pub(crate) mod text;
 
 use std::path::{Path, PathBuf};

@@ -38,19 +38,72 @@ pub(super) fn stored_types<'a>(packages: &[Package<'a>]) -> HashSet<TypeName<'a>
     packages.iter().flat_map(|&package| listed(package, |uses| &uses.stored)).collect()
 }
 
+/// What the code around a map says of kinds.
+#[derive(Default)]
+pub(super) struct Kinds<'a> {
+    stored: HashSet<TypeName<'a>>,
+    registered: HashSet<TypeName<'a>>,
+    /// The import paths of the registered types.
+    registering: HashSet<&'a str>,
+    /// A storage makes one of the map's types, so those that none makes are not shown to be served.
+    has_storage: bool,
+}
+
+impl<'a> Kinds<'a> {
+    fn new(map: &Map<'a>, stored: &HashSet<TypeName<'a>>) -> Self {
+        let declaring = map.entries.iter().filter_map(|entry| entry.named().map(Named::package));
+        let serving = map.servers.iter().map(|server| server.file.package);
+        let packages: HashMap<_, _> = declaring.chain(serving).map(|package| (package.import_path, package)).collect();
+        let registered: HashSet<_> =
+            packages.into_values().flat_map(|package| listed(package, |uses| &uses.registered)).collect();
+        let registering = registered.iter().map(|name| name.import_path).collect();
+        let kinds = Self { stored: stored.clone(), registered, registering, has_storage: false };
+        let mut types = map.entries.iter().filter_map(|entry| entry.key.go_type);
+        Self { has_storage: types.any(|name| kinds.evidence(name, || false) == Some(KindEvidence::Stored)), ..kinds }
+    }
+
+    pub fn evidence(&self, name: TypeName<'a>, embeds_type_meta: impl Fn() -> bool) -> Option<KindEvidence> {
+        if let Some(below) = name.import_path.strip_prefix("k8s.io/apimachinery/") {
+            let is_route = (name.import_path == META_V1 && ROUTE_TYPES.contains(&name.name)) || below == "pkg/version";
+            return is_route.then_some(KindEvidence::Route);
+        }
+        // A storage makes the internal type, which lies in the directory above its versions.
+        let homes = [Some(name.import_path), name.import_path.rsplit_once('/').map(|(parent, _)| parent)];
+        let is_stored =
+            |name| homes.iter().flatten().any(|&import_path| self.stored.contains(&TypeName { import_path, name }));
+        if is_stored(name.name) || name.name.strip_suffix("List").is_some_and(is_stored) {
+            Some(KindEvidence::Stored)
+        } else if self.registering.contains(name.import_path) {
+            self.registered.contains(&name).then_some(KindEvidence::Registered)
+        } else {
+            embeds_type_meta().then_some(KindEvidence::EmbedsTypeMeta)
+        }
+    }
+
+    pub fn is_shown(&self, evidence: Option<KindEvidence>, is_own: bool) -> bool {
+        match evidence {
+            Some(KindEvidence::Stored) => true,
+            Some(KindEvidence::Registered | KindEvidence::EmbedsTypeMeta) => !self.has_storage && is_own,
+            _ => false,
+        }
+    }
+}
+
 /// Fills in which of the map's entries are kinds, and which are reached from one.
 pub(super) fn mark<'a>(map: &mut Map<'a>, stored: &HashSet<TypeName<'a>>) {
-    let evidence = evidence(map, stored);
+    map.kinds = Kinds::new(map, stored);
     let is_own = |entry: &Entry| entry.named().is_some_and(|named| named.package().is_own);
-    let has = |wanted: &dyn Fn(&Entry, KindEvidence) -> bool| {
-        map.entries.iter().zip(&evidence).any(|(entry, kind)| kind.is_some_and(|kind| wanted(entry, kind)))
-    };
-    let has_stored = has(&|_, kind| kind == KindEvidence::Stored);
-    let has_own = has(&|entry, kind| kind != KindEvidence::Route && is_own(entry));
+    for entry in &mut map.entries {
+        let is_object = || entry.named().map_or_else(|| has_object_properties(entry), embeds_type_meta);
+        entry.kind = entry.key.go_type.and_then(|name| map.kinds.evidence(name, is_object));
+    }
     // Maps hold whole packages of other people's kinds, such as all of core/v1, for the sake of a few fields.
-    for (entry, kind) in map.entries.iter_mut().zip(evidence) {
-        let is_bystander = (has_own || has_stored) && !is_own(entry);
-        entry.kind = kind.filter(|kind| matches!(kind, KindEvidence::Stored | KindEvidence::Route) || !is_bystander);
+    if map.kinds.has_storage
+        || map.entries.iter().any(|entry| entry.kind.is_some_and(|kind| kind != KindEvidence::Route) && is_own(entry))
+    {
+        for entry in map.entries.iter_mut().filter(|entry| !is_own(entry)) {
+            entry.kind = entry.kind.filter(|kind| matches!(kind, KindEvidence::Stored | KindEvidence::Route));
+        }
     }
     if map.entries.iter().all(|entry| matches!(entry.kind, None | Some(KindEvidence::Route))) {
         let referenced: HashSet<_> = (0..map.entries.len()).flat_map(|at| targets(map, at)).collect();
@@ -64,56 +117,19 @@ pub(super) fn mark<'a>(map: &mut Map<'a>, stored: &HashSet<TypeName<'a>>) {
     for at in reach(map, |entry| entry.kind.is_some()).into_keys() {
         map.entries[at].may_be_published = true;
     }
-    let is_shown = |entry: &Entry| match entry.kind {
-        Some(KindEvidence::Stored) => true,
-        Some(KindEvidence::Registered | KindEvidence::EmbedsTypeMeta) => !has_stored && is_own(entry),
-        _ => false,
-    };
     if map.server().is_some() {
-        for (at, parent) in reach(map, is_shown) {
+        for (at, parent) in reach(map, |entry| map.kinds.is_shown(entry.kind, is_own(entry))) {
             map.entries[at].published_by = Some(parent);
         }
     }
 }
 
-fn evidence<'a>(map: &Map<'a>, stored: &HashSet<TypeName<'a>>) -> Vec<Option<KindEvidence>> {
-    let declaring = map.entries.iter().filter_map(|entry| entry.named().map(Named::package));
-    let packages: HashMap<_, _> = declaring
-        .chain(map.servers.iter().map(|server| server.file.package))
-        .map(|package| (package.import_path, package))
-        .collect();
-    let registered: HashSet<_> =
-        packages.into_values().flat_map(|package| listed(package, |uses| &uses.registered)).collect();
-    let registering: HashSet<_> = registered.iter().map(|name| name.import_path).collect();
-    let judge = |entry: &Entry<'a>| {
-        let name = entry.key.go_type?;
-        let is_version = name == TypeName { import_path: "k8s.io/apimachinery/pkg/version", name: "Info" };
-        if is_version || name.import_path.starts_with("k8s.io/apimachinery/") {
-            return (is_version || (name.import_path == META_V1 && ROUTE_TYPES.contains(&name.name)))
-                .then_some(KindEvidence::Route);
-        }
-        // A storage makes the internal type, which lies in the directory above its versions.
-        let homes = [Some(name.import_path), name.import_path.rsplit_once('/').map(|(parent, _)| parent)];
-        let is_stored =
-            |kind| homes.iter().flatten().any(|&import_path| stored.contains(&TypeName { import_path, name: kind }));
-        if is_stored(name.name) || name.name.strip_suffix("List").is_some_and(is_stored) {
-            Some(KindEvidence::Stored)
-        } else if registering.contains(name.import_path) {
-            registered.contains(&name).then_some(KindEvidence::Registered)
-        } else {
-            embeds_type_meta(entry).then_some(KindEvidence::EmbedsTypeMeta)
-        }
-    };
-    map.entries.iter().map(judge).collect()
+fn has_object_properties(entry: &Entry) -> bool {
+    let properties = entry.definition().and_then(|definition| definition.properties.as_deref()).unwrap_or_default();
+    ["kind", "apiVersion", "metadata"].iter().all(|name| properties.iter().any(|property| *property.name == **name))
 }
 
-fn embeds_type_meta(entry: &Entry) -> bool {
-    let Some(named) = entry.named() else {
-        let properties = entry.definition().and_then(|definition| definition.properties.as_deref()).unwrap_or_default();
-        return ["kind", "apiVersion", "metadata"]
-            .iter()
-            .all(|name| properties.iter().any(|property| *property.name == **name));
-    };
+pub(super) fn embeds_type_meta(named: &Named) -> bool {
     // The text is tested first, to spare parsing most of a dependency.
     named.decl.source.text.contains("TypeMeta")
         && named

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::kinds::KindEvidence;
+use super::kinds::{KindEvidence, Kinds, embeds_type_meta};
 use super::server::Server;
 use crate::diagnostic::{Fact, Gap};
 use crate::generator::{Pins, Release};
@@ -62,6 +62,9 @@ pub(crate) struct Map<'a> {
     /// Of the map's own module, where the generator runs.
     pub generator: Pins,
     pub entries: Vec<Entry<'a>>,
+    pub(super) kinds: Kinds<'a>,
+    /// How each key that is tied to no type ends.
+    loose_endings: HashSet<&'a str>,
     spellings: HashMap<&'a NameExpr, Arc<Spelling<'a>>>,
     /// The last entry with each key, as in Go.
     by_value: HashMap<ModelName<'a>, usize>,
@@ -103,10 +106,16 @@ impl<'a> Map<'a> {
             published_by: None,
         };
         let entries: Vec<_> = literal.entries.iter().map(entry).collect();
+        let ending = |entry: &Entry<'a>| match &entry.literal.key.name {
+            NameExpr::Literal(text) => text.rsplit('.').next(),
+            _ => None,
+        };
         let indexed = || entries.iter().zip(0..);
         Self {
             by_value: indexed().filter_map(|(entry, at)| Some((entry.key.value.clone()?, at))).collect(),
             by_type: indexed().filter_map(|(entry, at)| Some((entry.key.go_type?, at))).collect(),
+            kinds: Kinds::default(),
+            loose_endings: entries.iter().filter(|entry| entry.key.go_type.is_none()).filter_map(ending).collect(),
             generator: Pins::of(home.package.program, preview),
             is_own: home.package.is_own,
             file,
@@ -142,6 +151,16 @@ impl<'a> Map<'a> {
     /// The types that it has an entry for, or refers to.
     pub fn mentioned_types(&self) -> HashSet<TypeName<'a>> {
         self.spellings.values().filter_map(|spelling| spelling.go_type).collect()
+    }
+
+    /// Whether a key that is tied to no Go type ends in this type name.
+    pub fn has_loose_key_for(&self, name: &str) -> bool {
+        self.loose_endings.contains(name)
+    }
+
+    /// Whether the server can be shown to serve this type as a kind, in the map or not.
+    pub fn would_serve(&self, named: &Named<'a>) -> bool {
+        self.kinds.is_shown(self.kinds.evidence(named.name(), || embeds_type_meta(named)), named.package().is_own)
     }
 
     /// The index of the entry that holds this key at run time.

@@ -81,6 +81,13 @@ impl<'a> Survey<'a> {
         self.packages.iter().filter(|api| api.is_reported)
     }
 
+    /// The types under the PATHs that get a definition or a method, sorted by `IMPORT_PATH.Type`.
+    pub fn reported_models(&self) -> Vec<&Model<'a>> {
+        let mut models: Vec<_> = self.reported().flat_map(|api| &api.models).collect();
+        models.sort_by_cached_key(|model| model.named.name().to_string());
+        models
+    }
+
     pub fn own_maps(&self) -> impl Iterator<Item = &Map<'a>> {
         self.maps.iter().filter(|map| map.is_own)
     }
@@ -91,7 +98,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Every entry for a model, in any map.
-    pub fn entries_for(&self, model: &Model<'a>) -> impl Iterator<Item = (&Map<'a>, &Entry<'a>)> {
+    pub fn entries_for(&self, model: &Model<'a>) -> impl Iterator<Item = (&Map<'a>, &Entry<'a>)> + Clone {
         model.entries.iter().map(|&(map, entry)| (&self.maps[map], &self.maps[map].entries[entry]))
     }
 

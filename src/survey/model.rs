@@ -26,7 +26,7 @@ pub(crate) struct ApiPackage<'a> {
     /// The indexes of the maps that hold any of its types.
     pub maps: Vec<usize>,
     /// Types that may be models, and could not be read.
-    pub gaps: Vec<Gap>,
+    gaps: Vec<Gap>,
 }
 
 pub(crate) struct Model<'a> {
@@ -73,6 +73,15 @@ pub(super) fn api_packages<'a>(
 }
 
 impl<'a> ApiPackage<'a> {
+    /// Why any of its models, or any of their names, is not known.
+    pub fn name_gaps(&self) -> impl Iterator<Item = Gap> {
+        let of_models = self.models.iter().filter_map(|model| match &model.naming {
+            Ok(naming) => naming.gap.as_ref(),
+            Err(gap) => Some(gap),
+        });
+        self.package.sources.gaps.iter().chain(&self.gaps).chain(of_models).cloned()
+    }
+
     fn new(
         package: Package<'a>,
         entries: &Entries<'a>,
