@@ -25,6 +25,8 @@ mod survey;
 
 mod rules;
 
+mod config;
+
 mod report;
 
 mod cli;

@@ -1,13 +1,15 @@
 //! `check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{Outcome, Preview, output};
+use super::{Outcome, Preview, output, write};
+use crate::config::Config;
 use crate::diagnostic::{Failure, Report, Rule, Severity};
 use crate::load::{Repository, Scope};
 use crate::report::{self, Paths};
 use crate::rules;
+use crate::source::{Location, Text};
 use crate::survey::Survey;
 
 /// Find what will break in the OpenAPI of Go types, generated maps, documents and CRDs
@@ -22,6 +24,9 @@ pub(super) struct Args {
     /// Also fail on warnings and on anything left unchecked
     #[arg(long)]
     strict: bool,
+    /// Allow all that is reported today, in .goapi-names.toml, so that only new findings fail
+    #[arg(long)]
+    accept: bool,
 }
 
 /// What to check; `fix` repairs the same selection.
@@ -44,23 +49,64 @@ pub(super) struct Selection {
 enum Format {
     Text,
     Json,
+    Github,
+    Sarif,
 }
 
 pub(super) fn run(args: Args, paths: &Paths) -> Outcome {
-    let report = examine(&args.selection, paths)?;
+    let mut report = examine(&args.selection, paths)?;
+    if args.accept {
+        accept(&mut report, paths)?;
+    }
     match args.format {
         Format::Text => {
             output::styled(&report::text::check(&report, paths))?;
             output::note(&report::text::summary(&report));
         }
         Format::Json => output::data(&report::json::check(&report, paths))?,
+        Format::Github => {
+            output::data(&report::github::check(&report, &as_github_sees(paths)))?;
+            output::note(&report::text::summary(&report));
+        }
+        Format::Sarif => output::data(&report::sarif::check(&report, &as_github_sees(paths), read_again))?,
     }
-    let doubtful = !report.findings.is_empty() || !report.gaps.is_empty();
+    let doubtful = !args.accept && (!report.findings.is_empty() || !report.gaps.is_empty());
     Ok(ExitCode::from(u8::from(report.count(Severity::Error) > 0 || (args.strict && doubtful))))
+}
+
+/// Moves the report's findings into the config file.
+fn accept(report: &mut Report, paths: &Paths) -> Result<(), Failure> {
+    if report.findings.is_empty() {
+        output::note("nothing to accept\n");
+        return Ok(());
+    }
+    let config = Config::find(&paths.working_dir)?;
+    let (text, added) = config.accepting(&std::mem::take(&mut report.findings));
+    write::replace_file(&config.path, &text).map_err(|error| {
+        Failure::cannot_run(format!("cannot be written: {error}")).at(Location::start_of(&config.path))
+    })?;
+    output::note(&format!("accepted {} in {}\n", report::text::count(added, "subject"), paths.show(&config.path)));
+    Ok(())
+}
+
+/// GitHub places a result by its path from the top of the repository, wherever the step runs.
+fn as_github_sees(paths: &Paths) -> Paths {
+    let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|dir| dunce::canonicalize(dir).ok());
+    let top = workspace.and_then(|workspace| {
+        let mut dirs = paths.working_dir.ancestors().take_while(|dir| dir.starts_with(&workspace));
+        dirs.find(|&dir| dir == workspace || dir.join(".git").exists())
+    });
+    Paths { working_dir: top.unwrap_or(&paths.working_dir).to_owned() }
+}
+
+/// Standard input and pipes can be read only once.
+fn read_again(path: &Path) -> Option<String> {
+    (path.is_absolute() && path.is_file()).then(|| Text::read(path).ok())?.map(|text| text.body)
 }
 
 /// Runs the selected rules on everything under the PATHs.
 pub(super) fn examine(selection: &Selection, paths: &Paths) -> Result<Report, Failure> {
+    let config = Config::find(&paths.working_dir)?;
     let repository = Repository::open(Scope::new(&paths.working_dir, &selection.paths)?);
     let listing = &repository.listing;
     let mut report = Report { gaps: listing.gaps.clone(), ..Report::default() };
@@ -70,6 +116,7 @@ pub(super) fn examine(selection: &Selection, paths: &Paths) -> Result<Report, Fa
     } else if report.counts.documents + report.gaps.len() == 0 {
         return Err(Failure::cannot_run("nothing to check: no Go file, OpenAPI document or CRD"));
     }
+    config.apply(&mut report, &repository.scope, listing);
     report.findings.retain(|finding| selection.rules.is_empty() || selection.rules.contains(&finding.rule));
     report.settle();
     Ok(report)

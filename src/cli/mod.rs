@@ -1,6 +1,7 @@
 //! The command line: arguments, output, exit status, and one file for each command.
 
 mod check;
+mod completions;
 mod explain;
 mod names;
 mod output;
@@ -10,7 +11,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::builder::PossibleValue;
+use anstyle::AnsiColor;
+use clap::builder::{PossibleValue, Styles};
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::diagnostic::{Failure, Rule};
@@ -20,8 +22,22 @@ use crate::report::Paths;
 /// The exit status of a command that ran: 0, or 1 if it found something.
 type Outcome = Result<ExitCode, Failure>;
 
+const EXAMPLE: &str = "\
+Example: goapi-names check            find what will break, from here down
+         goapi-names fix --diff       preview the repairs
+         goapi-names check --accept   let today's findings pass; fail on new ones";
+
+const EXIT_STATUS: &str = "Exit status: 0 if no error was found, 1 if one was, 2 if the command could not run.";
+
+const HELP_STYLES: Styles = Styles::styled()
+    .header(AnsiColor::Green.on_default().bold())
+    .usage(AnsiColor::Green.on_default().bold())
+    .literal(AnsiColor::Cyan.on_default().bold())
+    .placeholder(AnsiColor::Cyan.on_default());
+
 #[derive(Parser)]
 #[command(name = "goapi-names", bin_name = "goapi-names", version, about)]
+#[command(before_help = EXAMPLE, after_help = EXIT_STATUS, styles = HELP_STYLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -38,6 +54,7 @@ enum Command {
     Check(check::Args),
     Names(names::Args),
     Explain(explain::Args),
+    Completions(completions::Args),
 }
 
 /// The flag of every command that reads Go.
@@ -59,9 +76,13 @@ impl ValueEnum for Rule {
 }
 
 pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let cli = match Cli::try_parse_from(args) {
+    let args: Vec<OsString> = args.into_iter().collect();
+    let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
-        Err(usage) => return output::usage(&usage),
+        Err(usage) => {
+            output::choose_colour(colour_asked_for(&args));
+            return output::usage(&usage);
+        }
     };
     output::choose_colour(cli.color);
     let paths = match enter(cli.directory) {
@@ -72,8 +93,16 @@ pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Check(args) => check::run(args, &paths),
         Command::Names(args) => names::run(args, &paths),
         Command::Explain(args) => explain::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     outcome.unwrap_or_else(|failure| output::fail(&failure, &paths))
+}
+
+/// The value of `--color`, for when clap stops at `--help` or at a mistake and returns no arguments.
+fn colour_asked_for(args: &[OsString]) -> ColorChoice {
+    let flags = args.iter().filter_map(|arg| arg.to_str()).take_while(|&arg| arg != "--");
+    let mut words = flags.flat_map(|arg| arg.splitn(2, '=')).skip_while(|&word| word != "--color");
+    words.nth(1).and_then(|when| when.parse().ok()).unwrap_or_default()
 }
 
 /// Moves to `directory`, and returns the working directory.

@@ -52,6 +52,10 @@ pub(super) fn fail(failure: &Failure, paths: &Paths) -> ExitCode {
 
 /// Prints help, the version or a usage error.
 pub(super) fn usage(usage: &clap::Error) -> ExitCode {
-    let _ = usage.print();
-    ExitCode::from(if usage.use_stderr() { 2 } else { 0 })
+    let text = usage.render().ansi().to_string();
+    if usage.use_stderr() {
+        note(&text);
+        return ExitCode::from(2);
+    }
+    ExitCode::from(if styled(&text).is_ok() { 0 } else { 2 })
 }

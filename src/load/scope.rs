@@ -57,9 +57,14 @@ impl Scope {
         Ok(())
     }
 
+    /// Whether `dir`, with all that is below it, is under a PATH.
+    pub fn has_tree(&self, dir: &Path) -> bool {
+        self.trees.iter().any(|tree| reaches(tree, dir))
+    }
+
     /// Whether the Go package in `dir` is under a PATH.
     pub fn has_package(&self, dir: &Path) -> bool {
-        self.trees.iter().any(|tree| reaches(tree, dir)) || self.packages.iter().any(|package| package == dir)
+        self.has_tree(dir) || self.packages.iter().any(|package| package == dir)
     }
 
     /// Whether a file is under a PATH.

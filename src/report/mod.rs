@@ -1,7 +1,9 @@
 //! Renders results as text. Nothing here prints.
 
+pub(crate) mod github;
 pub(crate) mod json;
 pub(crate) mod names;
+pub(crate) mod sarif;
 pub(crate) mod text;
 
 use std::path::{Path, PathBuf};
