@@ -7,7 +7,7 @@ use crate::diagnostic::{Fact, Gap};
 use crate::generator::Pins;
 use crate::generator::markers::{Marker, is_valid_prefix};
 use crate::go_syntax::MethodName;
-use crate::go_types::{Hint, META_V1, Named, Selection, TypeName};
+use crate::go_types::{Hint, META_V1, Named, Promoted, Selection, TypeName};
 
 /// `example.com/a-b/v1.T` as `com.example.a-b.v1.T`. A name without a slash is reversed whole, as servers before 0.35 do.
 pub(crate) fn friendly(name: &str) -> String {
@@ -78,6 +78,11 @@ impl<'a> Naming<'a> {
         let selection = named.select(MethodName::ModelName, &hint)?;
         let (owner, result) = match &selection {
             Selection::Declared(method) => (named.name(), method.string_result()),
+            Selection::Promoted(Promoted { owner, method: None, .. })
+                if evidence.upgrading && owner.import_path == META_V1 =>
+            {
+                (*owner, Ok(friendly(&owner.to_string())))
+            }
             Selection::Promoted(promoted) => {
                 let unknown = || {
                     let reason = "its OpenAPIModelName cannot be read, so the name that it passes on is unknown";

@@ -86,11 +86,21 @@ pub(super) fn finding<'a>(
             module.location.clone(),
             job.mapped.map_or_else(|| job.named.location(), |mapped| mapped.entry.location.clone()),
         ),
+        None if rule == Rule::FieldMismatch => {
+            (cause.as_ref().map_or_else(|| at_field.clone(), declaring_type), at_field)
+        }
         None => (at_field.clone(), at_field),
     };
     let finding = Finding::new(rule, Severity::error_if(breaks), location, Message::counted(tense.0, tense.1, state));
     let server = job.mapped.filter(|_| breaks).and_then(|mapped| mapped.map.server());
     (cause, served_by(finding.help(help).subjects([subject]), server))
+}
+
+/// Where the type that declares a field starts: a struct's unexported fields, say, are one cause.
+fn declaring_type(field: &Field) -> Location {
+    let file = field.type_ref.scope.file;
+    let earlier = &file.types[..file.types.partition_point(|decl| decl.position() <= field.decl.position)];
+    file.location(earlier.last().map_or(field.decl.position, |decl| decl.position()))
 }
 
 fn words<'a>(job: &Job<'_, 'a>, shapes: &Shapes<'_, 'a>, fault: &Fault<'a>) -> Words<'a> {
