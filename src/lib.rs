@@ -9,8 +9,6 @@ mod diagnostic;
 
 mod document;
 
-mod spec;
-
 mod go_syntax;
 
 mod load;
@@ -22,6 +20,12 @@ mod generator;
 mod model_name;
 
 mod survey;
+
+mod spec;
+
+mod crd;
+
+mod inline;
 
 mod rules;
 

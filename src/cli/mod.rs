@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod explain;
+mod inline;
 mod names;
 mod output;
 mod write;
@@ -53,6 +54,7 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Names(names::Args),
+    Inline(inline::Args),
     Explain(explain::Args),
     Completions(completions::Args),
 }
@@ -92,6 +94,7 @@ pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match cli.command {
         Command::Check(args) => check::run(args, &paths),
         Command::Names(args) => names::run(args, &paths),
+        Command::Inline(args) => inline::run(args, &paths),
         Command::Explain(args) => explain::run(args),
         Command::Completions(args) => completions::run(args),
     };

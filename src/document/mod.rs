@@ -1,7 +1,9 @@
 //! JSON and YAML, read into one tree that keeps positions, key order and repeated keys, and written back out.
 
 mod json;
+mod layout;
 pub(crate) mod pointer;
+mod rewrite;
 mod scalar;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! The tree that both formats are read into.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -88,20 +89,35 @@ impl<'a> Node<'a> {
         self.get(key)?.as_str()
     }
 
+    /// The items of the array under `key`.
+    pub fn list(&self, key: &str) -> &[Node<'a>] {
+        self.get(key).map_or(&[], Node::items)
+    }
+
+    /// The members of the object under `key`.
+    pub fn entries(&self, key: &str) -> &[Member<'a>] {
+        self.get(key).map_or(&[], Node::members)
+    }
+
     /// The node that `keys` lead to.
     pub fn at(&self, keys: &[&str]) -> Option<&Node<'a>> {
         keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
     pub fn to_json(&self) -> serde_json::Value {
+        self.to_json_with(&HashMap::new())
+    }
+
+    /// As JSON, with other text in place of the strings at some spans.
+    pub fn to_json_with(&self, strings: &HashMap<Span, String>) -> serde_json::Value {
         match &self.value {
             Value::Null => serde_json::Value::Null,
             Value::Bool(flag) => (*flag).into(),
             Value::Number(number) => number.clone().into(),
-            Value::String(text) => text.as_ref().into(),
-            Value::Array(items) => items.iter().map(Node::to_json).collect(),
+            Value::String(text) => strings.get(&self.span).map_or(&**text, String::as_str).into(),
+            Value::Array(items) => items.iter().map(|item| item.to_json_with(strings)).collect(),
             Value::Object(members) => {
-                members.iter().map(|member| (member.key.as_ref(), member.value.to_json())).collect()
+                members.iter().map(|member| (member.key.as_ref(), member.value.to_json_with(strings))).collect()
             }
         }
     }

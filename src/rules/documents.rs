@@ -48,11 +48,11 @@ fn check_file(input: &DocumentInput) -> Result<Report, Unreadable> {
         report.gaps.push(Gap::new(document.location(span), "", TEMPLATE));
         return Ok(report);
     }
-    for (kind, _node) in contents {
+    for (kind, node) in contents {
         report.counts.documents += 1;
         match kind {
             Kind::Spec(_version) => {}
-            Kind::Crd => {}
+            Kind::Crd => crate::crd::check(&document, node, &mut report),
         }
     }
     Ok(report)

@@ -1,6 +1,26 @@
 //! Swagger 2.0 and OpenAPI 3 documents: their definitions, references and operations.
 
-use crate::document::{Node, Value};
+mod kinds;
+mod names;
+mod operations;
+mod references;
+mod remedy;
+mod schema;
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+pub(crate) use kinds::Kinds;
+pub(crate) use names::{NameFault, Names, Spelling};
+pub(crate) use operations::{GroupVersionKind, Operation};
+pub(crate) use references::{Reference, Resolver};
+pub(crate) use remedy::{Change, Remedies};
+pub(crate) use schema::Shape;
+
+use crate::document::{Document, Member, Node, Span, Value};
+use crate::source::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Version {
@@ -30,4 +50,66 @@ impl Version {
             _ => None,
         }
     }
+
+    /// The keys that lead to the definitions.
+    fn home(self) -> &'static [&'static str] {
+        if self == Self::Swagger2 { &["definitions"] } else { &["components", "schemas"] }
+    }
+
+    /// What a reference to a definition starts with.
+    fn prefix(self) -> &'static str {
+        if self == Self::Swagger2 { "#/definitions/" } else { "#/components/schemas/" }
+    }
+}
+
+/// A view of one document. Nothing is repaired on the way, since a spelling may be the fault.
+pub(crate) struct Spec<'d> {
+    pub document: &'d Document<'d>,
+    pub root: &'d Node<'d>,
+    pub version: Version,
+    /// By name, in the order written. Of a repeated name the last counts.
+    pub definitions: IndexMap<&'d str, Definition<'d>>,
+    pub references: Vec<Reference<'d>>,
+    /// Each repeated key, after the earlier use of it.
+    pub repeats: Vec<[&'d Member<'d>; 2]>,
+    /// The schemas that `$anchor` names.
+    anchors: HashMap<&'d str, &'d Node<'d>>,
+}
+
+pub(crate) struct Definition<'d> {
+    pub name: &'d str,
+    pub name_span: Span,
+    pub schema: &'d Node<'d>,
+    shape: OnceCell<Shape<'d>>,
+}
+
+impl<'d> Spec<'d> {
+    pub fn new(document: &'d Document<'d>, root: &'d Node<'d>, version: Version) -> Self {
+        let definition = |member: &'d Member<'d>| {
+            let name = &*member.key;
+            (name, Definition { name, name_span: member.key_span, schema: &member.value, shape: OnceCell::new() })
+        };
+        let definitions = root.at(version.home()).map_or(&[][..], Node::members).iter().map(definition).collect();
+        let references::Found { references, repeats, anchors } = references::find(root, version);
+        Self { document, root, version, definitions, references, repeats, anchors }
+    }
+
+    /// Each Swagger or OpenAPI document of a file.
+    pub fn all(document: &'d Document<'d>) -> impl Iterator<Item = Self> {
+        document.roots.iter().filter_map(|root| Some(Self::new(document, root, Version::of(root)?)))
+    }
+
+    pub fn location(&self, span: Span) -> Location {
+        self.document.location(span)
+    }
+
+    /// Where the definitions start.
+    pub fn definitions_location(&self) -> Location {
+        self.location(self.root.member(self.version.home()[0]).map_or(self.root.span, |member| member.key_span))
+    }
+}
+
+/// How findings name a property.
+pub(crate) fn property_subject(owner: &str, property: &str) -> String {
+    format!("{owner}#{property}")
 }

@@ -1,0 +1,1 @@
+//! The config file, the CI formats and the ways to install.

@@ -1,0 +1,1 @@
+//! The CRD rules and `inline`.

@@ -1,0 +1,1 @@
+//! Holds the product against the recorded answers of the real tools.

@@ -1,0 +1,1 @@
+//! Turns any JSON Schema into one that a CRD can hold.
