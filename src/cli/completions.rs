@@ -18,6 +18,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "goapi-names", &mut script);
-    output::data(&String::from_utf8_lossy(&script))?;
+    // For bash, clap_complete spells the hyphen in our name in two ways, so that no subcommand would complete.
+    output::data(&String::from_utf8_lossy(&script).replace("goapi__subcmd__names", "goapi__names"))?;
     Ok(ExitCode::SUCCESS)
 }
