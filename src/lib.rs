@@ -19,6 +19,8 @@ mod generator;
 
 mod model_name;
 
+mod lookup;
+
 mod survey;
 
 mod spec;
@@ -30,6 +32,8 @@ mod inline;
 mod rules;
 
 mod config;
+
+mod repair;
 
 mod report;
 

@@ -131,10 +131,15 @@ pub(crate) fn canonical(named: &Named, model_package: Option<&Marker>) -> String
     let own = named.declarations_of(MethodName::ModelName).next().and_then(|method| method.string_result().ok());
     own.filter(|name| !name.contains('/')).unwrap_or_else(|| {
         let marked = model_package.map(|marker| marker.value.to_owned()).filter(|value| !value.contains('/'));
-        let parameters = named.parameters().ok().filter(|names| !names.is_empty());
-        let brackets = parameters.map(|names| format!("[{}]", names.join(","))).unwrap_or_default();
-        format!("{}.{}{brackets}", marked.unwrap_or_else(|| friendly(named.package().import_path)), named.decl.name)
+        prefixed(named, &marked.unwrap_or_else(|| friendly(named.package().import_path)))
     })
+}
+
+/// The name that the generator gives a type under a prefix.
+pub(crate) fn prefixed(named: &Named, prefix: &str) -> String {
+    let parameters = named.parameters().ok().filter(|names| !names.is_empty());
+    let brackets = parameters.map(|names| format!("[{}]", names.join(","))).unwrap_or_default();
+    format!("{prefix}.{}{brackets}", named.decl.name)
 }
 
 /// The name that a well-formed marker gives a type.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -61,6 +62,11 @@ impl LineIndex {
     pub fn new(text: &str) -> Self {
         let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
         Self(std::iter::once(0).chain(later).collect())
+    }
+
+    /// The offset of a line's first byte.
+    pub fn start(&self, line: u32) -> Option<usize> {
+        self.0.get(line.checked_sub(1)? as usize).map(|&start| start as usize)
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -144,4 +150,21 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
         return Err(too_large());
     }
     Ok(bytes)
+}
+
+/// The line ending that `text` uses first.
+pub(crate) fn newline_of(text: &str) -> &'static str {
+    if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+}
+
+/// `text` with each range replaced, or `None` if two overlap. Insertions at one place keep their order.
+pub(crate) fn splice(text: &str, mut edits: Vec<(Range<usize>, String)>) -> Option<String> {
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut spliced, mut done) = (String::with_capacity(text.len()), 0);
+    for (range, new) in edits {
+        spliced += text.get(done..range.start)?;
+        spliced += &new;
+        done = range.end;
+    }
+    Some(spliced + text.get(done..)?)
 }

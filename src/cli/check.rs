@@ -1,16 +1,15 @@
 //! `check`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
-use super::{Outcome, Preview, output, write};
+use super::examine::{Examiner, Selection};
+use super::{Outcome, output, write};
 use crate::config::Config;
-use crate::diagnostic::{Failure, Report, Rule, Severity};
+use crate::diagnostic::{Failure, Report, Severity};
 use crate::load::{Repository, Scope};
 use crate::report::{self, Paths};
-use crate::rules;
 use crate::source::{Location, Text};
-use crate::survey::Survey;
 
 /// Find what will break in the OpenAPI of Go types, generated maps, documents and CRDs
 #[derive(clap::Args)]
@@ -29,22 +28,6 @@ pub(super) struct Args {
     accept: bool,
 }
 
-/// What to check; `fix` repairs the same selection.
-#[derive(clap::Args)]
-pub(super) struct Selection {
-    /// Directories, Go files or documents; `-` is standard input [default: .]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// Only this rule; may be repeated (`goapi-names explain` lists them)
-    #[arg(long = "rule", value_name = "ID", hide_possible_values = true)]
-    pub rules: Vec<Rule>,
-    /// A correct document to compare definitions with, where their Go source is not at hand
-    #[arg(long = "reference", value_name = "FILE")]
-    pub references: Vec<PathBuf>,
-    #[command(flatten)]
-    pub preview: Preview,
-}
-
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     Text,
@@ -54,7 +37,8 @@ enum Format {
 }
 
 pub(super) fn run(args: Args, paths: &Paths) -> Outcome {
-    let mut report = examine(&args.selection, paths)?;
+    let repository = Repository::open(Scope::new(&paths.working_dir, &args.selection.paths)?);
+    let mut report = Examiner::new(&args.selection, paths)?.examine(&repository)?.report;
     if args.accept {
         accept(&mut report, paths)?;
     }
@@ -102,22 +86,4 @@ fn as_github_sees(paths: &Paths) -> Paths {
 /// Standard input and pipes can be read only once.
 fn read_again(path: &Path) -> Option<String> {
     (path.is_absolute() && path.is_file()).then(|| Text::read(path).ok())?.map(|text| text.body)
-}
-
-/// Runs the selected rules on everything under the PATHs.
-pub(super) fn examine(selection: &Selection, paths: &Paths) -> Result<Report, Failure> {
-    let config = Config::find(&paths.working_dir)?;
-    let repository = Repository::open(Scope::new(&paths.working_dir, &selection.paths)?);
-    let listing = &repository.listing;
-    let mut report = Report { gaps: listing.gaps.clone(), ..Report::default() };
-    report.absorb(rules::documents::check(&listing.documents)?);
-    if repository.has_go_under_paths() {
-        report.absorb(rules::go::check(&Survey::new(&repository, selection.preview.apiserver.as_ref())));
-    } else if report.counts.documents + report.gaps.len() == 0 {
-        return Err(Failure::cannot_run("nothing to check: no Go file, OpenAPI document or CRD"));
-    }
-    config.apply(&mut report, &repository.scope, listing);
-    report.findings.retain(|finding| selection.rules.is_empty() || selection.rules.contains(&finding.rule));
-    report.settle();
-    Ok(report)
 }

@@ -2,10 +2,14 @@
 
 mod check;
 mod completions;
+mod deliver;
+mod examine;
 mod explain;
+mod fix;
 mod inline;
 mod names;
 mod output;
+mod stubs;
 mod write;
 
 use std::ffi::OsString;
@@ -53,6 +57,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Fix(fix::Args),
+    Stubs(stubs::Args),
     Names(names::Args),
     Inline(inline::Args),
     Explain(explain::Args),
@@ -93,6 +99,8 @@ pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     };
     let outcome = match cli.command {
         Command::Check(args) => check::run(args, &paths),
+        Command::Fix(args) => fix::run(args, &paths),
+        Command::Stubs(args) => stubs::run(args, &paths),
         Command::Names(args) => names::run(args, &paths),
         Command::Inline(args) => inline::run(args, &paths),
         Command::Explain(args) => explain::run(args),

@@ -1,5 +1,7 @@
 //! The rule ids, and the one text that `explain`, SARIF and the rules page all print.
 
+use super::Severity;
+
 macro_rules! rules {
     ($($variant:ident = $id:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +52,14 @@ rules! {
 impl Rule {
     pub fn from_id(id: &str) -> Option<Rule> {
         Rule::ALL.iter().copied().find(|rule| rule.id() == id)
+    }
+
+    /// How to ask `fix` for a repair: it leaves warnings alone unless their rule is named.
+    pub fn fix_command(self, severity: Severity) -> String {
+        match severity {
+            Severity::Error => "`goapi-names fix`".to_owned(),
+            Severity::Warning => format!("`goapi-names fix --rule {}`", self.id()),
+        }
     }
 
     pub fn summary(self) -> &'static str {

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
 use super::{Document, Format, Member, Node, Span, Value, render};
+use crate::source::newline_of;
 
 /// A member of an object or, without a key, an item of an array.
 pub(super) struct Entry<'v> {
@@ -29,13 +30,12 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn of(document: &Document<'a>) -> Self {
         let Document { text, format, .. } = *document;
-        let is_crlf = text.find('\n').is_some_and(|at| text[..at].ends_with('\r'));
         let indents = text.lines().filter(|line| !line.trim_start().starts_with('#') && !line.trim().is_empty());
         let step = indents.map(|line| &line[..line.len() - line.trim_start().len()]).find(|indent| !indent.is_empty());
         let first = document.roots.first().and_then(|root| root.members().first());
         let is_spaced =
             format == Format::Yaml || first.is_none_or(|first| first.value.span.start > first.key_span.end + 1);
-        Self { text, format, newline: if is_crlf { "\r\n" } else { "\n" }, step: step.unwrap_or("  "), is_spaced }
+        Self { text, format, newline: newline_of(text), step: step.unwrap_or("  "), is_spaced }
     }
 
     /// Replaces a scalar with a string, in the same quotes.

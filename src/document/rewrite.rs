@@ -7,6 +7,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::layout::{Entry, Layout};
 use super::{Document, Format, Member, Node, Span, Value};
+use crate::source::splice;
 
 const ENTANGLED: &str = "YAML anchors, tags or repeated keys are in the way; make the change by hand";
 
@@ -119,18 +120,11 @@ impl Editor<'_> {
     }
 
     fn finish(mut self) -> Option<String> {
-        self.edits.sort_by_key(|(span, _)| *span);
         // Each alias of an anchor asks for the same edit.
         if self.layout.format == Format::Yaml {
             let mut seen = HashSet::new();
             self.edits.retain(|edit| seen.insert(edit.clone()));
         }
-        let (mut text, mut done) = (String::new(), 0);
-        for (span, new) in &self.edits {
-            text += self.layout.text.get(done..span.start as usize)?;
-            text += new;
-            done = span.end as usize;
-        }
-        Some(text + self.layout.text.get(done..)?)
+        splice(self.layout.text, self.edits.into_iter().map(|(span, new)| (span.range(), new)).collect())
     }
 }

@@ -5,6 +5,6 @@ pub(crate) mod markers;
 mod properties;
 mod versions;
 
-pub(crate) use marker_faults::{MarkerFault, marker_faults};
+pub(crate) use marker_faults::{Home, MarkerFault, marker_faults};
 pub(crate) use properties::{Outline, Properties, describes_itself, past_pointers};
 pub(crate) use versions::{InlineRule, Pins, Release};

@@ -55,11 +55,12 @@ impl<'a> TypeName<'a> {
 
     /// Its declaration, which may be an alias. `None` means that the package has no such type.
     pub fn declaration(self, program: &'a Program) -> Fact<Option<Named<'a>>> {
-        let package = program.package(self.import_path)?;
-        match package.sources.type_decl(self.name) {
-            Some((file, decl)) => Ok(Some(Named::new(FileScope { package, file }, decl))),
-            None => package.complete().map(|()| None),
-        }
+        Named::find(program.package(self.import_path)?, self.name)
+    }
+
+    /// The JSON fields of a type that has had the same ones in every release.
+    pub fn known_fields(self) -> Option<[&'static str; 2]> {
+        (self == TypeName { import_path: META_V1, name: "TypeMeta" }).then_some(["kind", "apiVersion"])
     }
 
     /// The structs that every kind embeds. No release gives them a method that takes over their JSON.
@@ -185,6 +186,21 @@ impl<'a> TypeRef<'a> {
         Err(endless(self.scope.location(self.scope.file.package_position)).into())
     }
 
+    /// The declared struct that it is, points to, or is a list or a map of.
+    pub fn element(&self) -> Fact<Option<Named<'a>>> {
+        let mut at = self.resolve()?;
+        for _ in 0..MAX_DEPTH {
+            at = match (at.clone().underlying()?, at) {
+                (Type::Struct(_), Type::Named(named)) => return Ok(Some(named)),
+                (Type::Pointer(inner) | Type::Slice(inner) | Type::Array(inner) | Type::Map(_, inner), _) => {
+                    inner.resolve()?
+                }
+                _ => break,
+            };
+        }
+        Ok(None)
+    }
+
     /// Resolves it, and then one pointer, as an embedded field allows. Also says whether there was a pointer.
     pub fn resolve_embedded(&self) -> (Resolved<'a>, bool) {
         match self.resolve() {
@@ -214,6 +230,14 @@ pub(crate) struct Named<'a> {
 impl<'a> Named<'a> {
     pub fn new(scope: FileScope<'a>, decl: &'a TypeDecl) -> Self {
         Self { scope, decl, arguments: Vec::new() }
+    }
+
+    /// A package's declaration of `name`, which may be an alias. `None` means that it has none.
+    pub fn find(package: Package<'a>, name: &str) -> Fact<Option<Self>> {
+        match package.sources.type_decl(name) {
+            Some((file, decl)) => Ok(Some(Self::new(FileScope { package, file }, decl))),
+            None => package.complete().map(|()| None),
+        }
     }
 
     /// Every type that a package declares, aliases aside, in the order of the source.

@@ -1,6 +1,7 @@
 //! Finds the inputs on disk, and reads Go packages when they are first needed.
 
 mod environment;
+mod files;
 mod modules;
 mod program;
 mod repository;
@@ -9,8 +10,8 @@ mod sources;
 mod standard;
 mod walk;
 
-pub(crate) use environment::Environment;
-pub(crate) use modules::{Module, version_order};
+pub(crate) use files::{Files, real_path};
+pub(crate) use modules::Module;
 pub(crate) use program::{Package, Program};
 pub(crate) use repository::Repository;
 pub(crate) use scope::{DocumentInput, Scope};

@@ -51,7 +51,7 @@ pub(super) fn read_go_mod(path: &Path) -> Fact<GoMod> {
 }
 
 /// Orders Go's versions; one that is malformed comes first.
-pub(crate) fn version_order(a: &str, b: &str) -> Ordering {
+fn version_order(a: &str, b: &str) -> Ordering {
     let parse = |version: &str| semver::Version::parse(version.trim_start_matches('v')).ok();
     parse(a).cmp(&parse(b))
 }

@@ -1,5 +1,6 @@
 //! Everything that can be known of the Go code around the PATHs. Nothing is read before it is asked for.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -8,23 +9,27 @@ use rayon::prelude::*;
 use regex::bytes::Regex;
 
 use super::environment::Environment;
+use super::files::{Files, real_path};
 use super::modules::build_file;
 use super::program::{Package, Program};
 use super::scope::Scope;
 use super::sources::SourceCache;
 use super::walk::{Listing, enclosing};
 use crate::diagnostic::{Fact, Gap};
-use crate::source::{Location, read_bytes};
+use crate::source::Location;
 
 /// A package with none of these words has no marker, method, map, server or storage, and is read only if imported.
 static OF_INTEREST: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"k8s:openapi-|OpenAPIModelName|GetOpenAPIDefinitions|apiserver/pkg/registry").expect("a fixed pattern")
 });
 
+static WITH_JSON: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"json:\\?"|k8s:openapi-|OpenAPIModelName"#).expect("a fixed pattern"));
+
 pub(crate) struct Repository {
     pub scope: Scope,
     pub listing: Listing,
-    pub environment: Arc<Environment>,
+    environment: Arc<Environment>,
     cache: Arc<SourceCache>,
     /// The build file of each module directory.
     build_files: FrozenMap<PathBuf, Box<Fact<PathBuf>>>,
@@ -34,15 +39,47 @@ pub(crate) struct Repository {
 
 impl Repository {
     pub fn open(scope: Scope) -> Self {
+        Self::with_edits(scope, Files::default())
+    }
+
+    /// As it will be once the edits in `files` are written.
+    pub fn with_edits(scope: Scope, files: Files) -> Self {
         Self {
             listing: Listing::new(&scope),
             scope,
             environment: Arc::new(Environment::read()),
-            cache: Arc::default(),
+            cache: Arc::new(SourceCache::new(files)),
             build_files: FrozenMap::new(),
             programs: FrozenMap::new(),
             surveyed: OnceLock::new(),
         }
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.cache.files
+    }
+
+    /// Whether a file is a copy of other people's source, which an edit would only corrupt.
+    pub fn is_borrowed(&self, path: &Path) -> bool {
+        let path = real_path(path);
+        let is_vendor = |dir: &Path| {
+            dir.ends_with("vendor") && ["go.mod", "go.work"].iter().any(|name| dir.with_file_name(name).exists())
+        };
+        path.ancestors().any(is_vendor)
+            || self.environment.module_cache.as_ref().is_some_and(|cache| path.starts_with(cache))
+    }
+
+    /// Every program that can be read: first those around the PATHs, then the rest of the repository's.
+    pub fn programs(&self) -> Vec<&Program> {
+        let dirs = self.scope.anchors().chain(self.listing.modules.iter().map(PathBuf::as_path));
+        let mut seen = HashSet::new();
+        dirs.filter_map(|dir| self.program(dir).ok()).filter(|program| seen.insert(program.file())).collect()
+    }
+
+    /// The directories whose types may be written as JSON. Reads Go files, on the caller's thread.
+    pub fn dirs_with_json(&self) -> impl Iterator<Item = &PathBuf> {
+        let matches = |file: &PathBuf| self.files().bytes(file).is_ok_and(|bytes| WITH_JSON.is_match(&bytes));
+        self.listing.go_files.iter().filter(move |(_, files)| files.iter().any(matches)).map(|(dir, _)| dir)
     }
 
     pub fn has_go_under_paths(&self) -> bool {
@@ -87,8 +124,9 @@ impl Repository {
         let of_interest = |(dir, files): (&PathBuf, &Vec<PathBuf>)| {
             // A file that cannot be read may hold anything. doc.go goes first, as it most often settles the matter.
             let (doc, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.ends_with("doc.go"));
-            let matches = |file: &PathBuf| read_bytes(file).ok().is_none_or(|bytes| OF_INTEREST.is_match(&bytes));
-            let found = doc.into_iter().chain(others).any(matches);
+            let matches =
+                |file: &PathBuf| self.files().bytes(file).ok().is_none_or(|bytes| OF_INTEREST.is_match(&bytes));
+            let found = self.files().edited_in(dir).next().is_some() || doc.into_iter().chain(others).any(matches);
             (found && !self.cache.get(dir).is_empty()).then(|| dir.clone())
         };
         let dirs = self.listing.go_files.par_iter().filter_map(of_interest).collect();

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::files::Files;
 use crate::diagnostic::Gap;
 use crate::go_syntax::{Constant, GoFile, Method, TypeDecl, builds_by_name};
-use crate::source::{MAX_DEPTH, Text, Unreadable};
+use crate::source::{MAX_DEPTH, Unreadable};
 
 /// A file's index, and a declaration's index in it.
 type Slot = (usize, usize);
@@ -28,20 +29,22 @@ pub(crate) struct Sources {
 
 impl Sources {
     /// Ignore files play no part: generated code is often ignored, and still compiled.
-    fn read(dir: &Path) -> Self {
+    fn read(dir: &Path, on_disk: &Files) -> Self {
         let names = std::fs::read_dir(dir).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
         let mut names: Vec<_> = match names {
             Ok(names) => names,
             Err(error) => return Self::new(dir, Vec::new(), vec![Gap::file(dir, error.into())]),
         };
+        names.extend(on_disk.edited_in(dir).filter_map(|path| Some(path.file_name()?.to_owned())));
         names.retain(|name| builds_by_name(&name.to_string_lossy()));
         names.sort();
+        names.dedup();
         let (mut files, mut gaps) = (Vec::new(), Vec::new());
         for path in names.iter().map(|name| dir.join(name)) {
             if path.metadata().is_ok_and(|target| !target.is_file()) {
                 continue;
             }
-            match Text::read(&path).and_then(|text| GoFile::parse(path.as_path().into(), text.body)) {
+            match on_disk.text(&path).and_then(|text| GoFile::parse(path.as_path().into(), text.body)) {
                 Ok(file) => files.extend(file.filter(|file| &*file.package_name != "documentation")),
                 Err(why) => gaps.push(Gap::file(&path, why)),
             }
@@ -127,12 +130,19 @@ impl Sources {
 
 /// Reads each directory once, whichever thread or program asks first.
 #[derive(Debug, Default)]
-pub(super) struct SourceCache(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<Sources>>>>>);
+pub(super) struct SourceCache {
+    pub files: Files,
+    read: Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<Sources>>>>>,
+}
 
 impl SourceCache {
+    pub fn new(files: Files) -> Self {
+        Self { files, read: Mutex::default() }
+    }
+
     pub fn get(&self, dir: &Path) -> Arc<Sources> {
-        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(dir.to_owned()).or_default().clone();
+        let cell = self.read.lock().unwrap_or_else(PoisonError::into_inner).entry(dir.to_owned()).or_default().clone();
         // No rayon in here: a thread that waits for a task may take up one that needs this same cell.
-        cell.get_or_init(|| Arc::new(Sources::read(dir))).clone()
+        cell.get_or_init(|| Arc::new(Sources::read(dir, &self.files))).clone()
     }
 }

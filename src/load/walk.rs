@@ -14,6 +14,8 @@ use crate::source::{Position, Unreadable};
 pub(crate) struct Listing {
     /// Go files that are not tests, by directory, anywhere in the enclosing repositories.
     pub go_files: BTreeMap<PathBuf, Vec<PathBuf>>,
+    /// The directories that hold a go.mod.
+    pub modules: BTreeSet<PathBuf>,
     /// JSON and YAML files under the PATHs, and the named documents.
     pub documents: Vec<DocumentInput>,
     /// What under the PATHs could not be listed.
@@ -80,6 +82,8 @@ impl Listing {
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
         if name.ends_with(b".go") && !name.ends_with(b"_test.go") {
             self.go_files.entry(path.parent().unwrap_or(&path).to_owned()).or_default().push(path);
+        } else if name == b"go.mod" {
+            self.modules.extend(path.parent().map(Path::to_owned));
         } else if is_document(&path) && scope.has_file(&path) {
             self.documents.push(DocumentInput { path, named: false });
         }

@@ -3,13 +3,14 @@
 pub(crate) mod github;
 pub(crate) mod json;
 pub(crate) mod names;
+pub(crate) mod repairs;
 pub(crate) mod sarif;
 pub(crate) mod text;
 
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Gap;
-use crate::source::Location;
+use crate::source::{Location, STDIN};
 
 /// Spells paths as users see them: from the working directory, with `/`.
 pub(crate) struct Paths {
@@ -23,6 +24,11 @@ impl Paths {
             text if text.is_empty() => ".".to_owned(),
             text => text.replace(std::path::MAIN_SEPARATOR, "/"),
         }
+    }
+
+    /// A file that the user named, as locations hold it.
+    pub fn absolute(&self, given: &Path) -> PathBuf {
+        if given == Path::new(STDIN) { given.to_owned() } else { self.working_dir.join(given) }
     }
 
     /// `path:line:column`, safe for a terminal.

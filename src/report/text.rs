@@ -10,8 +10,8 @@ const SUBJECTS_SHOWN: usize = 5;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
-const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
-const CYAN: Style = AnsiColor::Cyan.on_default();
+pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const CYAN: Style = AnsiColor::Cyan.on_default();
 
 pub(crate) fn check(report: &Report, paths: &Paths) -> String {
     let findings = report.findings.iter().map(|each| finding(each, paths));

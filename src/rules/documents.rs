@@ -6,17 +6,22 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use regex::bytes::Regex;
 
+use super::spec::{self, Truths};
+use crate::crd;
 use crate::diagnostic::{Failure, Gap, Report};
 use crate::document::{Document, Node, Span, Value};
-use crate::load::DocumentInput;
-use crate::source::{self, Position, Text, Unreadable};
-use crate::spec::Version;
+use crate::load::{DocumentInput, Repository};
+use crate::lookup::Lookup;
+use crate::source::{Position, Text, Unreadable};
+use crate::spec::{Spec, Version};
 
 const TEMPLATE: &str = "is a template; check what it renders, as in `helm template CHART | goapi-names check -`";
 
 /// Checks every file, holding one tree for each thread at a time.
-pub(crate) fn check(inputs: &[DocumentInput]) -> Result<Report, Failure> {
-    let outcomes: Vec<_> = inputs.par_iter().map(check_file).collect();
+pub(crate) fn check(repository: &Repository, references: &[Spec]) -> Result<Report, Failure> {
+    let inputs = &repository.listing.documents;
+    let truths = Truths { go: &Lookup::new(repository), references };
+    let outcomes: Vec<_> = inputs.par_iter().with_max_len(1).map(|input| check_file(input, &truths)).collect();
     let mut report = Report::default();
     for (input, outcome) in inputs.iter().zip(outcomes) {
         match outcome {
@@ -28,9 +33,9 @@ pub(crate) fn check(inputs: &[DocumentInput]) -> Result<Report, Failure> {
     Ok(report)
 }
 
-fn check_file(input: &DocumentInput) -> Result<Report, Unreadable> {
+fn check_file(input: &DocumentInput, truths: &Truths) -> Result<Report, Unreadable> {
     let mut report = Report::default();
-    let bytes = source::read_bytes(&input.path)?;
+    let bytes = truths.go.repository.files().bytes(&input.path)?;
     if !input.named && !may_be_ours(&bytes) {
         return Ok(report);
     }
@@ -51,15 +56,15 @@ fn check_file(input: &DocumentInput) -> Result<Report, Unreadable> {
     for (kind, node) in contents {
         report.counts.documents += 1;
         match kind {
-            Kind::Spec(_version) => {}
-            Kind::Crd => crate::crd::check(&document, node, &mut report),
+            Kind::Spec(version) => spec::check(&Spec::new(&document, node, version), truths, &mut report),
+            Kind::Crd => crd::check(&document, node, &mut report),
         }
     }
     Ok(report)
 }
 
 /// A test that is far cheaper than parsing. It may say yes wrongly, but never no.
-fn may_be_ours(bytes: &[u8]) -> bool {
+pub(crate) fn may_be_ours(bytes: &[u8]) -> bool {
     static SIGNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         [
             r#"(?-u)(swagger|openapi)["']?\s*:\s*(#.*\s*|[!&]\S+\s+)*["']?[23]"#,

@@ -2,3 +2,4 @@
 
 pub(crate) mod documents;
 pub(crate) mod go;
+mod spec;

@@ -7,8 +7,8 @@ mod references;
 mod remedy;
 mod schema;
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 
@@ -17,7 +17,7 @@ pub(crate) use names::{NameFault, Names, Spelling};
 pub(crate) use operations::{GroupVersionKind, Operation};
 pub(crate) use references::{Reference, Resolver};
 pub(crate) use remedy::{Change, Remedies};
-pub(crate) use schema::Shape;
+pub(crate) use schema::{Shape, sole_reference};
 
 use crate::document::{Document, Member, Node, Span, Value};
 use crate::source::Location;
@@ -80,14 +80,14 @@ pub(crate) struct Definition<'d> {
     pub name: &'d str,
     pub name_span: Span,
     pub schema: &'d Node<'d>,
-    shape: OnceCell<Shape<'d>>,
+    shape: OnceLock<Shape<'d>>,
 }
 
 impl<'d> Spec<'d> {
     pub fn new(document: &'d Document<'d>, root: &'d Node<'d>, version: Version) -> Self {
         let definition = |member: &'d Member<'d>| {
             let name = &*member.key;
-            (name, Definition { name, name_span: member.key_span, schema: &member.value, shape: OnceCell::new() })
+            (name, Definition { name, name_span: member.key_span, schema: &member.value, shape: OnceLock::new() })
         };
         let definitions = root.at(version.home()).map_or(&[][..], Node::members).iter().map(definition).collect();
         let references::Found { references, repeats, anchors } = references::find(root, version);

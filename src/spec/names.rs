@@ -35,6 +35,11 @@ impl<'n> Spelling<'n> {
     pub fn version(&self) -> Option<&'n str> {
         self.qualifier.rsplit(['.', '/', '_']).find(|word| is_version(word))
     }
+
+    /// False if it names another version.
+    pub fn may_be_of(&self, version: Option<&str>) -> bool {
+        self.version().zip(version).is_none_or(|(own, other)| own == other)
+    }
 }
 
 fn is_version(word: &str) -> bool {
@@ -84,6 +89,11 @@ impl<'d> Names<'d> {
 
     pub fn spelling<'n>(&'n self, name: &'n str) -> Spelling<'n> {
         Spelling::of(self.meant(name))
+    }
+
+    /// Whether some faulty name stands for this one.
+    pub(super) fn is_claimed(&self, name: &str) -> bool {
+        self.claims.contains_key(name)
     }
 
     /// What a faulty name can be changed to, or why it cannot.

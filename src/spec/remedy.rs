@@ -79,6 +79,11 @@ impl<'s, 'd> Remedies<'s, 'd> {
         groups.into_iter().map(|group| group.iter().map(|&index| &self.kinds.operations[index]).collect()).collect()
     }
 
+    /// Whether a reference gives the name that a faulty one will be changed to.
+    pub fn awaits_rename(&self, reference: &str) -> bool {
+        reference.strip_prefix(self.spec.version.prefix()).is_some_and(|name| self.names.is_claimed(name))
+    }
+
     /// The changes that cure one subject of a rule, or why there are none. `None` if `fix` never repairs the rule.
     pub fn of(&self, rule: Rule, subject: &str) -> Option<Remedy<'d>> {
         match rule {

@@ -24,7 +24,7 @@ impl Shape<'_> {
 }
 
 /// The reference that is a schema's whole type. OpenAPI 3 wraps one that has siblings in `allOf`.
-pub(super) fn sole_reference<'d>(schema: &'d Node<'d>) -> Option<&'d str> {
+pub(crate) fn sole_reference<'d>(schema: &'d Node<'d>) -> Option<&'d str> {
     match schema.list("allOf") {
         [only] if schema.get("properties").is_none() => only.text("$ref"),
         _ => schema.text("$ref"),
