@@ -98,3 +98,29 @@ fn every_spelling_of_a_file_means_the_same() {
         assert_eq!(slash_names(&shop_with(&text), &[]), [ITEM, BILL], "{text:?}");
     }
 }
+
+#[test]
+fn fix_leaves_allowed_types_as_they_are() {
+    let cases: [(String, &[&str]); 4] = [
+        (entry("slash-name", ""), &[CART, ITEM, BILL]),
+        (entry("slash-name", "path = 'billing'"), &[BILL]),
+        (entry("slash-name", "subject = '*Cart'"), &[CART]),
+        ("exclude = ['apis']".to_owned(), &[CART, ITEM]),
+    ];
+    for (config, kept) in cases {
+        let project = shop_with(&config);
+        let run = project.run(&["fix"]);
+        std::fs::remove_file(project.path(CONFIG)).unwrap();
+        let left = slash_names(&project, &[]);
+        assert!(kept.iter().all(|&name| left.iter().any(|each| each == name)), "{config}: {left:?}");
+        assert!(!left.iter().any(|name| name == BILL) || kept.contains(&BILL), "{config}: {}", run.stderr);
+        // A package's marker renames all its types, so `fix` may decline the rest of one; it must then fail.
+        assert_eq!(run.status, i32::from(left.len() > kept.len()), "{config}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn the_example_in_the_manual_works() {
+    let example = include_str!("../../docs/config.md").split("```").nth(1).unwrap();
+    assert_eq!(slash_names(&shop_with(example.strip_prefix("toml").unwrap()), &[]), [ITEM, BILL]);
+}

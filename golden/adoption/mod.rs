@@ -2,6 +2,7 @@
 
 mod accept;
 mod allow;
+mod documents;
 mod github;
 mod refusals;
 mod sarif;
