@@ -1,1 +1,5 @@
 //! The CRD rules and `inline`.
+
+mod inline;
+mod inline_input;
+mod verdicts;
