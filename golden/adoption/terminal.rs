@@ -46,6 +46,16 @@ fn colour_changes_no_text_and_never_reaches_data() {
 }
 
 #[test]
+fn each_help_starts_from_an_example_of_its_command() {
+    let project = Project::new("");
+    for command in commands(&project) {
+        let help = project.run(&[&command, "--help"]).stdout;
+        let opening = help.split("\n\n").next().unwrap();
+        assert!(opening.starts_with("Example") && opening.contains(&format!("goapi-names {command}")), "{help}");
+    }
+}
+
+#[test]
 fn completions_know_the_commands_and_flags() {
     let project = Project::new("");
     let commands = commands(&project);
