@@ -35,6 +35,10 @@ mod config;
 
 mod repair;
 
+mod export;
+
+mod story;
+
 mod report;
 
 mod cli;

@@ -118,6 +118,36 @@ impl<'a> Naming<'a> {
     }
 }
 
+/// What a fresh run of the pinned generator, and then the pinned server, make of a type.
+pub(crate) struct Published {
+    pub key: String,
+    /// Before any escaping.
+    pub name: String,
+    /// The server finds the type's kind under this key.
+    pub keeps_kind: bool,
+}
+
+impl Published {
+    pub fn of<'a>(named: &Named<'a>, marker: Option<&Marker>, pins: &Pins, evidence: &Evidence<'a>) -> Fact<Self> {
+        let go_name = named.name().to_string();
+        let method = named.declared_method(MethodName::ModelName)?;
+        let by_marker = marker.map(|marker| prefixed(named, marker.value));
+        let key = match (method, &by_marker) {
+            _ if !pins.generates_method_keys() => go_name.clone(),
+            (Some(method), _) if method.scope.file.visibility.generator || marker.is_some() => {
+                method.string_result()?
+            }
+            _ => by_marker.unwrap_or_else(|| go_name.clone()),
+        };
+        if !pins.publishes_verbatim() {
+            return Ok(Self { name: friendly(&key), keeps_kind: key == go_name, key });
+        }
+        let inherits_it =
+            || Naming::of(named, evidence).is_ok_and(|naming| naming.has_method() && naming.name.text() == Some(&key));
+        Ok(Self { name: key.clone(), keeps_kind: key != go_name || inherits_it(), key })
+    }
+}
+
 /// The name of a type whose `OpenAPIModelName` is missing, or is not asked for.
 fn legacy_name(named: &Named) -> Fact<String> {
     match named.declared_method(MethodName::CanonicalTypeName)? {

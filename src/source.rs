@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The largest file that is read.
 pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -133,19 +133,24 @@ impl Text {
 
 /// The bytes of a file, or of standard input for [`STDIN`], up to the size limit.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
-    let too_large = || Unreadable::new(Position::START, format!("is over the limit of {} MiB", MAX_FILE_BYTES >> 20));
-    let mut bytes = Vec::new();
+    // It can be read only once, and `why` asks twice.
+    static STANDARD_INPUT: OnceLock<Result<Vec<u8>, Unreadable>> = OnceLock::new();
     if path == Path::new(STDIN) {
-        io::stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    } else {
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        if size > MAX_FILE_BYTES {
-            return Err(too_large());
-        }
-        bytes.reserve_exact(size as usize + 1);
-        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        return STANDARD_INPUT.get_or_init(|| read_within_limit(io::stdin(), 0)).clone();
     }
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    read_within_limit(file, size)
+}
+
+/// `size` is what the source is known to hold at least.
+fn read_within_limit(source: impl Read, size: u64) -> Result<Vec<u8>, Unreadable> {
+    let too_large = || Unreadable::new(Position::START, format!("is over the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    if size > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(too_large());
     }

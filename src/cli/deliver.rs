@@ -36,6 +36,14 @@ pub(super) fn plan(plan: &Plan, diff: bool, paths: &Paths) -> Result<bool, Failu
     Ok(!files.is_empty())
 }
 
+/// `-` as the file means standard output.
+pub(super) fn document(text: &str, file: Option<&Path>, paths: &Paths) -> Result<(), Failure> {
+    match file.map(|file| paths.absolute(file)).filter(|path| path.is_absolute()) {
+        Some(path) => write::replace_file(&path, text).map_err(|error| unwritten(&path, &error.to_string())),
+        None => output::data(text),
+    }
+}
+
 fn unwritten(path: &Path, why: &str) -> Failure {
     Failure::cannot_run(format!("cannot be written: {why}")).at(Location::start_of(path))
 }

@@ -8,8 +8,10 @@ mod explain;
 mod fix;
 mod inline;
 mod names;
+mod openapi;
 mod output;
 mod stubs;
+mod why;
 mod write;
 
 use std::ffi::OsString;
@@ -60,6 +62,8 @@ enum Command {
     Fix(fix::Args),
     Stubs(stubs::Args),
     Names(names::Args),
+    Why(why::Args),
+    Openapi(openapi::Args),
     Inline(inline::Args),
     Explain(explain::Args),
     Completions(completions::Args),
@@ -102,6 +106,8 @@ pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Fix(args) => fix::run(args, &paths),
         Command::Stubs(args) => stubs::run(args, &paths),
         Command::Names(args) => names::run(args, &paths),
+        Command::Why(args) => why::run(args, &paths),
+        Command::Openapi(args) => openapi::run(args, &paths),
         Command::Inline(args) => inline::run(args, &paths),
         Command::Explain(args) => explain::run(args),
         Command::Completions(args) => completions::run(args),

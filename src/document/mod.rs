@@ -5,6 +5,7 @@ mod layout;
 pub(crate) mod pointer;
 mod rewrite;
 mod scalar;
+mod signs;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -13,6 +14,8 @@ mod yaml;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use scalar::go_number;
+pub(crate) use signs::{may_be_ours, may_be_spec};
 pub(crate) use tree::{Member, Node, Span, Value};
 
 use crate::source::{LineIndex, Location, MAX_DEPTH, Position, Unreadable};

@@ -13,11 +13,16 @@ pub(super) fn resolve(text: &str) -> Option<Value<'static>> {
             Some(Value::Bool(false))
         }
         _ if text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.')) => {
-            let digits = text.replace('_', "");
-            integer(&digits).or_else(|| Number::from_f64(digits.parse().ok()?)).map(Value::Number)
+            go_number(text).map(Value::Number)
         }
         _ => None,
     }
+}
+
+/// A number as Go spells it, which Go's YAML reader follows.
+pub(crate) fn go_number(text: &str) -> Option<Number> {
+    let digits = text.replace('_', "");
+    integer(&digits).or_else(|| Number::from_f64(digits.parse().ok()?))
 }
 
 /// Go's `strconv.ParseInt` with base 0.

@@ -6,5 +6,5 @@ mod properties;
 mod versions;
 
 pub(crate) use marker_faults::{Home, MarkerFault, marker_faults};
-pub(crate) use properties::{Outline, Properties, describes_itself, past_pointers};
+pub(crate) use properties::{Outline, Properties, describes_itself, past_pointers, property_name};
 pub(crate) use versions::{InlineRule, Pins, Release};

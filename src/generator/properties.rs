@@ -27,6 +27,13 @@ impl InlineRule {
     }
 }
 
+/// The name of a field that is not flattened; `None` if the generator drops it.
+pub(crate) fn property_name(field: &Field) -> Option<String> {
+    let tag = JsonTag::of(field);
+    let name = if tag.text.as_deref().is_none_or(str::is_empty) { &field.decl.name } else { tag.name() };
+    (!matches!(name, "" | "-")).then(|| name.to_owned())
+}
+
 #[derive(Default)]
 pub(crate) struct Properties<'a> {
     /// In the order written. The generator settles no conflict, so a name can repeat.
@@ -53,11 +60,7 @@ impl<'a> Properties<'a> {
                 self.flatten(field, rule)?;
                 continue;
             }
-            let tag = JsonTag::of(&field);
-            let name = if tag.text.as_deref().is_none_or(str::is_empty) { &field.decl.name } else { tag.name() };
-            if !matches!(name, "" | "-") {
-                self.written.push((name.to_owned(), field));
-            }
+            self.written.extend(property_name(&field).map(|name| (name, field)));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::go_syntax::Target;
+use crate::go_types::JsonTag;
 use crate::load::{Module, Program};
 use crate::source::Location;
 
@@ -29,6 +30,8 @@ const LOOKS_UP_METHODS: Stamp = 20250905201326;
 const READS_MODEL_MARKER: Stamp = 20250909170358;
 const ESCAPES_KEYS: Stamp = 20260330154417;
 const FLATTENS_BY_EMPTY_NAME: Stamp = 20260414162039;
+const DROPS_ELEMENT_DEFAULTS: Stamp = 20260509000000;
+const READS_OMITEMPTY_EXACTLY: Stamp = 20260512000000;
 
 /// A version of the k8s.io modules.
 #[derive(Clone, Debug)]
@@ -165,6 +168,18 @@ impl Pins {
     /// The builder writes `~1` for `/` in a definition's key too, not only in references.
     pub fn escapes_keys(&self) -> bool {
         self.kube_openapi >= ESCAPES_KEYS
+    }
+
+    /// The generator gives a list's items and a map's values a default too.
+    pub fn gives_elements_defaults(&self) -> bool {
+        self.kube_openapi < DROPS_ELEMENT_DEFAULTS
+    }
+
+    /// Whether the generator takes a tag to say `omitempty`. It used to find the word even in the name.
+    pub fn omits_empty(&self, tag: &JsonTag) -> bool {
+        let is_anywhere = tag.text.as_ref().is_some_and(|text| text.contains("omitempty"));
+        is_anywhere
+            && (self.kube_openapi < READS_OMITEMPTY_EXACTLY || tag.options().any(|option| option == "omitempty"))
     }
 
     pub fn inline_rule(&self) -> InlineRule {

@@ -12,7 +12,7 @@ use crate::source::{Location, MAX_DEPTH};
 
 pub(crate) const META_V1: &str = "k8s.io/apimachinery/pkg/apis/meta/v1";
 
-const PREDECLARED: [&str; 22] = [
+pub(super) const PREDECLARED: [&str; 22] = [
     "any",
     "bool",
     "byte",
@@ -45,6 +45,8 @@ pub(crate) struct TypeName<'a> {
 }
 
 impl<'a> TypeName<'a> {
+    pub const TIME: TypeName<'static> = TypeName { import_path: "time", name: "Time" };
+
     /// Reads `IMPORT_PATH.Type`.
     pub fn parse(text: &'a str) -> Option<Self> {
         let (import_path, name) = text.rsplit_once('.')?;

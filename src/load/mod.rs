@@ -16,4 +16,4 @@ pub(crate) use program::{Package, Program};
 pub(crate) use repository::Repository;
 pub(crate) use scope::{DocumentInput, Scope};
 pub(crate) use sources::Sources;
-pub(crate) use walk::Listing;
+pub(crate) use walk::{Listing, go_files_below};

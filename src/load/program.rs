@@ -6,11 +6,11 @@ use std::sync::{Arc, OnceLock};
 use elsa::sync::FrozenMap;
 
 use super::environment::Environment;
-use super::modules::{BuildList, Module};
+use super::modules::{BuildList, Module, read_go_mod};
 use super::sources::{SourceCache, Sources};
 use super::standard;
 use crate::diagnostic::{Fact, Gap};
-use crate::go_syntax::Target;
+use crate::go_syntax::{GoMod, Target};
 use crate::source::Location;
 
 /// One `go.work`, or one `go.mod` outside any: two modules of a repository may pin different versions.
@@ -110,6 +110,27 @@ impl Program {
     pub fn own_dir(&self, import_path: &str) -> Option<PathBuf> {
         let module = self.module_of(import_path).filter(|module| module.is_own)?;
         Some(module.dir.as_ref()?.join(module.subdirectory(import_path)?))
+    }
+
+    /// Where the source at and below an import path is, if it is on disk.
+    pub fn dir_of(&self, import_path: &str) -> Option<PathBuf> {
+        let module = self.module_of(import_path)?;
+        let dir = match &self.build.vendor {
+            Some(vendor) if !module.is_main() => vendor.join(import_path),
+            _ => module.dir.as_ref()?.join(module.subdirectory(import_path)?),
+        };
+        dir.is_dir().then_some(dir)
+    }
+
+    /// The required modules on disk that may hold API types: Kubernetes' own, and those that build on it.
+    pub fn api_dependencies(&self) -> impl Iterator<Item = (&Module, PathBuf)> {
+        let direct = self.modules().filter(|module| !module.is_main());
+        let on_disk = direct.filter_map(|module| Some((module, self.dir_of(&module.path)?)));
+        on_disk.filter(|(module, dir)| {
+            let builds_on_it = |file: GoMod| file.requires.iter().any(|each| each.path == "k8s.io/apimachinery");
+            // `vendor` keeps no go.mod, but holds only what is imported.
+            module.path.starts_with("k8s.io/") || read_go_mod(&dir.join("go.mod")).map_or(true, builds_on_it)
+        })
     }
 
     /// Whether the import path lies in a module of the user's, and no Go file is there any more.

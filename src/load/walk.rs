@@ -8,6 +8,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::scope::{DocumentInput, Scope, go_skips};
 use crate::diagnostic::Gap;
+use crate::go_syntax::builds_by_name;
 use crate::source::{Position, Unreadable};
 
 #[derive(Debug, Default)]
@@ -110,4 +111,12 @@ fn is_document(path: &Path) -> bool {
 /// The nearest directory at or above `dir` that holds `name`.
 pub(super) fn enclosing<'a>(dir: &'a Path, name: &str) -> Option<&'a Path> {
     dir.ancestors().find(|ancestor| ancestor.join(name).exists())
+}
+
+/// The Go files that `DIR/...` builds from, whatever ignore files say.
+pub(crate) fn go_files_below(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let mut walk = WalkBuilder::new(dir);
+    walk.standard_filters(false).filter_entry(|entry| !go_skips(entry.file_name().as_encoded_bytes()));
+    let files = walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    files.filter(|entry| builds_by_name(&entry.file_name().to_string_lossy())).map(DirEntry::into_path)
 }

@@ -5,6 +5,7 @@ pub(crate) mod json;
 pub(crate) mod names;
 pub(crate) mod repairs;
 pub(crate) mod sarif;
+pub(crate) mod story;
 pub(crate) mod text;
 
 use std::path::{Path, PathBuf};

@@ -1,15 +1,13 @@
 //! Picks out the files that hold OpenAPI or CRDs, and hands each document to its rules.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use rayon::prelude::*;
-use regex::bytes::Regex;
 
 use super::spec::{self, Truths};
 use crate::crd;
 use crate::diagnostic::{Failure, Gap, Report};
-use crate::document::{Document, Node, Span, Value};
+use crate::document::{Document, Node, Span, Value, may_be_ours, may_be_spec};
 use crate::load::{DocumentInput, Repository};
 use crate::lookup::Lookup;
 use crate::source::{Position, Text, Unreadable};
@@ -19,9 +17,19 @@ const TEMPLATE: &str = "is a template; check what it renders, as in `helm templa
 
 /// Checks every file, holding one tree for each thread at a time.
 pub(crate) fn check(repository: &Repository, references: &[Spec]) -> Result<Report, Failure> {
+    check_those(repository, references, may_be_ours)
+}
+
+/// Checks only the Swagger and OpenAPI files.
+pub(crate) fn check_specs(repository: &Repository) -> Result<Report, Failure> {
+    check_those(repository, &[], may_be_spec)
+}
+
+fn check_those(repository: &Repository, references: &[Spec], is_wanted: fn(&[u8]) -> bool) -> Result<Report, Failure> {
     let inputs = &repository.listing.documents;
     let truths = Truths { go: &Lookup::new(repository), references };
-    let outcomes: Vec<_> = inputs.par_iter().with_max_len(1).map(|input| check_file(input, &truths)).collect();
+    let outcomes: Vec<_> =
+        inputs.par_iter().with_max_len(1).map(|input| check_file(input, &truths, is_wanted)).collect();
     let mut report = Report::default();
     for (input, outcome) in inputs.iter().zip(outcomes) {
         match outcome {
@@ -33,10 +41,10 @@ pub(crate) fn check(repository: &Repository, references: &[Spec]) -> Result<Repo
     Ok(report)
 }
 
-fn check_file(input: &DocumentInput, truths: &Truths) -> Result<Report, Unreadable> {
+fn check_file(input: &DocumentInput, truths: &Truths, is_wanted: fn(&[u8]) -> bool) -> Result<Report, Unreadable> {
     let mut report = Report::default();
     let bytes = truths.go.repository.files().bytes(&input.path)?;
-    if !input.named && !may_be_ours(&bytes) {
+    if !input.named && !is_wanted(&bytes) {
         return Ok(report);
     }
     let text = Text::decode(bytes)?;
@@ -61,27 +69,6 @@ fn check_file(input: &DocumentInput, truths: &Truths) -> Result<Report, Unreadab
         }
     }
     Ok(report)
-}
-
-/// A test that is far cheaper than parsing. It may say yes wrongly, but never no.
-pub(crate) fn may_be_ours(bytes: &[u8]) -> bool {
-    static SIGNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [
-            r#"(?-u)(swagger|openapi)["']?\s*:\s*(#.*\s*|[!&]\S+\s+)*["']?[23]"#,
-            r#"(?-u)kind["']?\s*:\s*(#.*\s*|[!&]\S+\s+)*["']?CustomResourceDefinition"#,
-            // With sorted keys the version comes last, so a cut-off file has lost it.
-            r#"(?-u)\A(\xEF\xBB\xBF)?\s*\{\s*"(basePath|components|consumes|definitions)""#,
-        ]
-        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
-    });
-    let has_sign = |bytes: &[u8]| SIGNS.iter().any(|sign| sign.is_match(bytes));
-    match bytes {
-        // UTF-16 is refused, but by name: PowerShell's `>` saves it.
-        [0xff, 0xfe, rest @ ..] | [0xfe, 0xff, rest @ ..] => {
-            has_sign(&rest.iter().copied().filter(|&byte| byte != 0).collect::<Vec<_>>())
-        }
-        _ => has_sign(bytes),
-    }
 }
 
 #[derive(Clone, Copy)]

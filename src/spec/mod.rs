@@ -14,9 +14,9 @@ use indexmap::IndexMap;
 
 pub(crate) use kinds::Kinds;
 pub(crate) use names::{NameFault, Names, Spelling};
-pub(crate) use operations::{GroupVersionKind, Operation};
+pub(crate) use operations::{GroupVersionKind, KIND_EXTENSION, Operation};
 pub(crate) use references::{Reference, Resolver};
-pub(crate) use remedy::{Change, Remedies};
+pub(crate) use remedy::Remedies;
 pub(crate) use schema::{Shape, sole_reference};
 
 use crate::document::{Document, Member, Node, Span, Value};
@@ -57,7 +57,7 @@ impl Version {
     }
 
     /// What a reference to a definition starts with.
-    fn prefix(self) -> &'static str {
+    pub fn prefix(self) -> &'static str {
         if self == Self::Swagger2 { "#/definitions/" } else { "#/components/schemas/" }
     }
 }

@@ -60,9 +60,7 @@ impl<'d> Names<'d> {
         let judge = |definition: &Definition<'d>| {
             let name = definition.name;
             if needs_escape(name) {
-                let path = pointer::unescape(name);
-                let dotted = if path.contains('/') { friendly(&path) } else { path.into_owned() };
-                return Some((name, (NameFault::Slash, dotted)));
+                return Some((name, (NameFault::Slash, Self::dotted(name))));
             }
             is_reversed(definition, has_reversed).then(|| (name, (NameFault::Reversed, friendly(name))))
         };
@@ -72,6 +70,12 @@ impl<'d> Names<'d> {
             *claims.entry(meant.clone()).or_insert(usize::from(spec.definitions.contains_key(&**meant))) += 1;
         }
         Self { faulty, claims }
+    }
+
+    /// A name with its slashes, in either spelling, turned into dots.
+    pub fn dotted(name: &str) -> String {
+        let path = pointer::unescape(name);
+        if path.contains('/') { friendly(&path) } else { path.into_owned() }
     }
 
     pub fn fault(&self, name: &str) -> Option<NameFault> {

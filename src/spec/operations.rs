@@ -6,7 +6,7 @@ use super::schema::sole_reference;
 use super::{Resolver, Spec};
 use crate::document::{Member, Node, Span};
 
-pub(super) const KIND_EXTENSION: &str = "x-kubernetes-group-version-kind";
+pub(crate) const KIND_EXTENSION: &str = "x-kubernetes-group-version-kind";
 const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,7 +71,8 @@ impl<'d> Operation<'d> {
 }
 
 impl<'d> Spec<'d> {
-    fn methods(&self, section: &str) -> impl Iterator<Item = (&'d Member<'d>, &'d Member<'d>)> + use<'d> {
+    /// Each path of a section, with each of its operations.
+    pub fn methods(&self, section: &str) -> impl Iterator<Item = (&'d Member<'d>, &'d Member<'d>)> + use<'d> {
         let pairs = self
             .root
             .entries(section)
@@ -87,7 +88,7 @@ impl<'d> Spec<'d> {
             || self.root.entries("paths").iter().any(is_elsewhere)
     }
 
-    pub(super) fn operations(&self) -> Vec<Operation<'d>> {
+    pub fn operations(&self) -> Vec<Operation<'d>> {
         let operation = |(path, method): (&'d Member<'d>, &'d Member<'d>)| {
             let (kind, kind_span) = GroupVersionKind::of(&method.value).next()?;
             Some(Operation { path: &path.key, method: &method.key, kind, kind_span, node: &method.value })

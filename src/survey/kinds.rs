@@ -34,6 +34,14 @@ fn listed<'a>(package: Package<'a>, list: fn(&Uses) -> &[TypePath]) -> impl Iter
     })
 }
 
+/// Whether a type's own package shows it to be a kind: it registers the type or, if it registers none, the type embeds `TypeMeta`.
+pub(crate) fn is_kind(named: &Named) -> bool {
+    let package = named.package();
+    let mut own =
+        listed(package, |uses| &uses.registered).filter(|name| name.import_path == package.import_path).peekable();
+    if own.peek().is_some() { own.any(|name| name == named.name()) } else { embeds_type_meta(named) }
+}
+
 pub(super) fn stored_types<'a>(packages: &[Package<'a>]) -> HashSet<TypeName<'a>> {
     packages.iter().flat_map(|&package| listed(package, |uses| &uses.stored)).collect()
 }

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-pub(crate) use kinds::KindEvidence;
+pub(crate) use kinds::{KindEvidence, is_kind};
 pub(crate) use map::{Entry, Map, Spelling};
 pub(crate) use model::{ApiPackage, Model};
 pub(crate) use server::Server;
@@ -29,6 +29,8 @@ pub(crate) struct Survey<'a> {
     /// The user's maps, and any of a dependency that is served with them.
     pub maps: Vec<Map<'a>>,
     pub evidence: Evidence<'a>,
+    /// The k8s.io/apiserver that is taken as pinned.
+    pub preview: Option<Release>,
     /// What could not be read, under the PATHs or where a map or a server may be.
     pub gaps: Vec<Gap>,
 }
@@ -73,7 +75,7 @@ impl<'a> Survey<'a> {
             kinds::mark(map, &stored);
         }
         let packages = model::api_packages(repository, found, &maps, &evidence, preview);
-        Self { scope, packages, maps, evidence, gaps }
+        Self { scope, packages, maps, evidence, preview: preview.cloned(), gaps }
     }
 
     /// The API packages under the PATHs.

@@ -1,5 +1,7 @@
 //! From a name, in any spelling, to the Go types that it may stand for.
 
+mod loose;
+
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
@@ -16,11 +18,12 @@ pub(crate) struct Lookup<'a> {
     /// Each module's path, by the ways in which a dotted name spells it.
     modules: OnceLock<HashMap<String, Vec<(&'a Program, &'a str)>>>,
     own_types: OnceLock<HashMap<&'a str, Vec<Named<'a>>>>,
+    foreign: OnceLock<loose::Foreign<'a>>,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(repository: &'a Repository) -> Self {
-        Self { repository, modules: OnceLock::new(), own_types: OnceLock::new() }
+        Self { repository, modules: OnceLock::new(), own_types: OnceLock::new(), foreign: OnceLock::new() }
     }
 
     /// The type that a name spells out in full: by its import path, with slashes or dots, or as its model name.
@@ -43,10 +46,6 @@ impl<'a> Lookup<'a> {
     /// The user's types of this name, in packages that have JSON tags or markers.
     pub fn own(&self, type_name: &str) -> &[Named<'a>] {
         self.own_types().get(type_name).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn own_type_names(&self) -> impl Iterator<Item = &'a str> {
-        self.own_types().keys().copied()
     }
 
     fn own_types(&self) -> &HashMap<&'a str, Vec<Named<'a>>> {
@@ -97,7 +96,7 @@ fn declared<'a>(program: &'a Program, import_path: &str, name: &str) -> Fact<Opt
 }
 
 /// Whether `name` is the type's dotted name: the one that it has or should have, or its import path with dots.
-pub(crate) fn goes_by(named: &Named, name: &str) -> bool {
+fn goes_by(named: &Named, name: &str) -> bool {
     let go_name = named.name().to_string();
     let marker = PackageMarkers::new(named.package()).choose(named).model_package;
     [canonical(named, marker.as_ref()), friendly(&go_name), go_name.replace('/', ".")].iter().any(|each| each == name)
