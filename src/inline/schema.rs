@@ -209,12 +209,21 @@ impl Schema {
         if self.has("type") {
             return Some(Types::of(self.list("type").iter().filter_map(Json::as_str)));
         }
+        self.enum_types()
+    }
+
+    pub fn enum_types(&self) -> Option<Types> {
         self.has("enum").then(|| Types::of(self.list("enum").iter().map(type_of)))
     }
 
     pub fn set_types(&mut self, types: &Types) {
         let word = Word { at: self.place("type"), part: Part::Data(types.0.clone().into()) };
         self.words.shift_insert(self.words.get_index_of("type").unwrap_or(0), "type", word);
+    }
+
+    /// Whether null is named as a value.
+    pub fn names_null(&self) -> bool {
+        self.is("nullable") || (!self.has("type") && self.list("enum").contains(&Json::Null))
     }
 
     /// Lets null through, also past `enum`.

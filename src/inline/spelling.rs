@@ -120,7 +120,7 @@ pub(super) fn respell(schema: &mut Schema) {
 }
 
 fn types(schema: &mut Schema) {
-    let mut nullable = !schema.has("type") && schema.list("enum").contains(&Json::Null);
+    let mut nullable = false;
     if let Some(written) = schema.data("type") {
         let names = written.as_array().map_or(std::slice::from_ref(written), Vec::as_slice);
         nullable = names.iter().any(|name| name.is_null() || name == "null");

@@ -17,6 +17,9 @@ impl Shaper {
         if root.types().is_some_and(|types| types.0.len() > 1) {
             root.edit("type", "a resource is always an object; dropped the other types");
         }
+        if root.is("nullable") {
+            root.drop_word("nullable", "a resource is never null");
+        }
         root.set_types(&Types::of(["object"]));
         self.shape(root, true);
     }
@@ -44,6 +47,10 @@ impl Shaper {
         }
         write_type(schema);
         nullable_enum(schema);
+        // What could not be merged comes last.
+        if let Some(word) = schema.take("allOf") {
+            schema.words.insert("allOf", word);
+        }
     }
 
     /// Decides what becomes of the fields that `properties` does not name.
@@ -108,8 +115,14 @@ impl Shaper {
 }
 
 fn infer_type(schema: &mut Schema) {
+    if schema.names_null() {
+        schema.set("nullable", true);
+    }
     if let Some(types) = schema.types() {
-        return schema.set_types(&types);
+        // Where a CRD cannot say the types, those of the choices may do.
+        let narrower = schema.enum_types().filter(|_| types.single().is_none() && types != Types::int_or_string());
+        let narrower = narrower.map(|own| Some(own.shared(&types)).filter(|both| !both.0.is_empty()).unwrap_or(own));
+        return schema.set_types(&narrower.unwrap_or(types));
     }
     let has = |key| schema.has(key) && !schema.is(PRESERVE);
     let kind = match (schema.is(EMBEDDED) || has("properties") || has("additionalProperties"), has("items")) {

@@ -26,7 +26,7 @@ fn union(at: Place, key: &'static str, mut branches: Vec<Schema>) -> Schema {
     if branches.is_empty() {
         return Schema::anything(at);
     }
-    let allows_null = branches.iter().any(|branch| branch.is("nullable"));
+    let allows_null = branches.iter().any(Schema::names_null);
     let is_null = |branch: &Schema| branch.types().is_some_and(|types| types.0.is_empty());
     let has_null_branch = branches.iter().any(is_null);
     branches.retain(|branch| !branch.is_nothing() && !is_null(branch));
