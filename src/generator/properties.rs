@@ -119,6 +119,8 @@ pub(crate) struct Outline<'a> {
     pub json_type: Option<&'static str>,
     /// The struct that it refers to, itself or by its items or values.
     pub target: Option<TypeName<'a>>,
+    /// It is a scalar, or its items or values are.
+    pub ends_in_scalar: bool,
 }
 
 impl<'a> Outline<'a> {
@@ -130,7 +132,7 @@ impl<'a> Outline<'a> {
     }
 
     fn scalar(json_type: &'static str) -> Self {
-        Self { json_type: Some(json_type), target: None }
+        Self { json_type: Some(json_type), target: None, ends_in_scalar: true }
     }
 
     fn of_type(type_ref: &TypeRef<'a>, depth: usize) -> Fact<Self> {
@@ -138,7 +140,7 @@ impl<'a> Outline<'a> {
         match &past_pointers(type_ref)? {
             _ if depth > MAX_DEPTH => Ok(Self::default()),
             (Some(TypeName { import_path: "time", name: "Time" }), _) => Ok(Self::scalar("string")),
-            (target, Type::Struct(_)) => Ok(Self { json_type: None, target: *target }),
+            (target, Type::Struct(_)) => Ok(Self { target: *target, ..Self::default() }),
             (_, Type::Basic("string")) => Ok(Self::scalar("string")),
             (_, Type::Basic("bool")) => Ok(Self::scalar("boolean")),
             (_, Type::Basic("float32" | "float64")) => Ok(Self::scalar("number")),

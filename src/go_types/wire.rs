@@ -1,6 +1,9 @@
 //! The fields that `encoding/json` writes for a struct.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::methods::{Hint, Selection};
 use super::types::{Field, Named, Type, TypeName, endless};
@@ -30,7 +33,13 @@ impl JsonTag {
 
     /// The name, unless it holds a character for which `encoding/json` ignores it.
     fn wire_name(&self) -> Option<&str> {
-        let allowed = |c: char| c.is_alphanumeric() || "!#$%&()*+-./:;<=>?@[]^_{|}~ ".contains(c);
+        // Rust's `is_alphanumeric` takes more than Go does, such as `²`.
+        static LETTER_OR_DIGIT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\p{L}\p{Nd}]").expect("it is valid"));
+        let allowed = |c: char| {
+            c.is_ascii_alphanumeric()
+                || "!#$%&()*+-./:;<=>?@[]^_{|}~ ".contains(c)
+                || (!c.is_ascii() && LETTER_OR_DIGIT.is_match(c.encode_utf8(&mut [0; 4])))
+        };
         Some(self.name()).filter(|name| !name.is_empty() && name.chars().all(allowed))
     }
 }

@@ -70,10 +70,7 @@ func judge(g tools.Generation, args []string) error {
 	}
 	var vetted map[*repo.Repo][]string
 	if *lint {
-		compiling := slices.DeleteFunc(slices.Clone(repos), func(r *repo.Repo) bool {
-			return slices.ContainsFunc(reports[r].Faults, func(fault probe.Fault) bool { return fault.Stage == "compile" })
-		})
-		if vetted, err = g.Vet(compiling); err != nil {
+		if vetted, err = g.Vet(compiling(repos, reports)); err != nil {
 			return err
 		}
 	}

@@ -15,6 +15,7 @@ const usage = `usage: run GENERATION COMMAND
 
   record [-check] [-details] [-o DIR] [CASES]
                                             derive the recorded answers
+  repair -binary FILE -o DIR [CASES]        judge what the product's fix writes
   cases -o DIR [CASES]                      write the cases as repositories, with their real maps
   generate DIR...                           write each repository's map and methods
   judge [-regenerate] [-lint] DIR...        one JSON line for each repository, as it stands
@@ -33,7 +34,7 @@ func main() {
 
 func dispatch(args []string) error {
 	commands := map[string]func(tools.Generation, []string) error{
-		"record": record, "cases": writeCases, "generate": generate, "judge": judge, "definitions": definitions, "values": values,
+		"record": record, "repair": repair, "cases": writeCases, "generate": generate, "judge": judge, "definitions": definitions, "values": values,
 	}
 	dir := os.Getenv("JUDGE_GENERATION")
 	switch {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -123,7 +124,11 @@ func record(g tools.Generation, args []string) error {
 	if err != nil {
 		return err
 	}
-	lines, err := c.encode(g, *details)
+	reports, err := g.Judge(c.repos)
+	if err != nil {
+		return err
+	}
+	lines, err := c.encode(g, reports, *details)
 	if err != nil {
 		return err
 	}
@@ -136,8 +141,14 @@ func record(g tools.Generation, args []string) error {
 }
 
 // encode returns a line with the files of the module cache, then a line for each case.
-func (c *corpus) encode(g tools.Generation, details bool) ([]byte, error) {
-	reports, err := g.Judge(c.repos)
+func (c *corpus) encode(g tools.Generation, reports map[*repo.Repo]*probe.Report, details bool) ([]byte, error) {
+	var aged []*repo.Repo
+	for _, one := range c.cases {
+		if one.History != nil {
+			aged = append(aged, one.Repo)
+		}
+	}
+	regenerated, err := g.Generate(aged)
 	if err != nil {
 		return nil, err
 	}
@@ -147,6 +158,7 @@ func (c *corpus) encode(g tools.Generation, details bool) ([]byte, error) {
 	for _, one := range c.cases {
 		report := reports[one.Repo]
 		report.Faults = append(generatorFaults(c.generated[one.Repo]), report.Faults...)
+		tools.NoteChosen(one.Repo, cmp.Or(regenerated[one.Repo].Files[one.Map], one.Files[one.Map]), report)
 		if !details {
 			for i := range report.Faults {
 				report.Faults[i].Detail = ""

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::findings::{Findings, REGENERATE, served_by};
 use crate::diagnostic::{Finding, Message, Rule, Severity, Subject};
-use crate::go_syntax::{MethodName, NameExpr};
+use crate::go_syntax::{MethodName, NameExpr, NameUse};
 use crate::go_types::{Selection, TypeName};
 use crate::model_name::marked_name;
 use crate::source::Location;
@@ -24,7 +24,9 @@ pub(super) fn check(survey: &Survey, out: &mut Findings) {
             let place = method_location(entry).unwrap_or_else(|| entry.location.clone());
             Some((entry.key.value.as_ref()?.text()?.to_owned(), entry.key.go_type?, place))
         });
-        for (name, claims) in clashes(claims).filter(|(name, _)| reported.insert(name.clone())) {
+        for (name, claims) in
+            clashes(claims.chain(unkeyed_claims(survey, map))).filter(|(name, _)| reported.insert(name.clone()))
+        {
             out.add(
                 map.location(),
                 clash(&name, &claims, map.server()).related(map.location(), "both are in this map"),
@@ -70,6 +72,20 @@ pub(super) fn check(survey: &Survey, out: &mut Findings) {
         let finding = clash(&name, &claims, None);
         out.add(finding.location.clone(), finding);
     }
+}
+
+/// Types that the map refers to and has no entry for. Under another's name, such a type gets that one's schema.
+fn unkeyed_claims<'a>(survey: &Survey<'a>, map: &Map<'a>) -> Vec<(String, TypeName<'a>, Location)> {
+    let reachable = map.entries.iter().filter(|entry| entry.may_be_published);
+    let uses = reachable.flat_map(|entry| entry.definition()).flat_map(|definition| definition.name_uses());
+    let claim = |used: &NameUse| {
+        let spelling = map.spelling(used);
+        let go_type = spelling
+            .go_type
+            .filter(|&go_type| survey.served_with(map).all(|each| each.entry_for(go_type).is_none()))?;
+        Some((spelling.value.as_ref()?.text()?.to_owned(), go_type, map.location_of(used)))
+    };
+    uses.filter_map(claim).collect()
 }
 
 /// inherited-model-name reports these clashes.

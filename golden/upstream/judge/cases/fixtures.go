@@ -14,7 +14,7 @@ import (
 
 // Fixtures returns the cases that do not depend on a seed.
 func Fixtures(versions Versions) []*Case {
-	return slices.Concat(combinations(versions), conflicts(versions), bands(versions), promotions(versions))
+	return slices.Concat(combinations(versions), conflicts(versions), bands(versions), promotions(versions), oddities(versions))
 }
 
 // Standalone returns a repository to run upstream's own command on, with all of its usual inputs.
@@ -143,6 +143,24 @@ func promotions(versions Versions) []*Case {
 		}
 	}
 	return all
+}
+
+// oddities has the constructs that the random cases leave out.
+func oddities(versions Versions) []*Case {
+	size := tagged("Size int32", "size")
+	marshals := `func (Spec) MarshalJSON() ([]byte, error) { return []byte("7"), nil }`
+	retyped := holding(versions, "odd-item-type", []string{tagged("Sizes []string", "sizes")})
+	retyped.TypesEdited = true
+	retyped.History = func(files repo.Files) {
+		files["api/v1/types.go"] = strings.Replace(files["api/v1/types.go"], "[]string", "[]int32", 1)
+	}
+	return []*Case{
+		retyped,
+		holding(versions, "odd-alias-comment", []string{size}, &decl{comment: optOutMarker, name: "Spare", fields: []string{size}}, &decl{name: "Twin", is: "= Spare"}),
+		holding(versions, "odd-own-marshaller", []string{size}, &decl{name: "Word", is: "string", extra: []string{marshals}}),
+		holding(versions, "odd-generic", []string{tagged("Box Box[string]", "box")}, &decl{name: "Box[T any]", fields: []string{tagged("Item T", "item")}}),
+		holding(versions, "odd-map-key", []string{tagged("Sizes map[int32]string", "sizes")}),
+	}
 }
 
 // bare returns the name of a type without its package.

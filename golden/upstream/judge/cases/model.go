@@ -18,6 +18,8 @@ type Case struct {
 	*repo.Repo
 	// History, if any, is what people did to the files after that.
 	History func(repo.Files)
+	// TypesEdited is set when that history changes types or fields, not only names.
+	TypesEdited bool
 }
 
 // Versions holds the pinned version of each module.

@@ -35,7 +35,7 @@ func (a *author) mark(in *pkg, models []*decl) {
 
 func (a *author) askForDefinitions(in *pkg, models []*decl) {
 	in.doc = ""
-	if a.percent(20) {
+	if a.mayMarkTypes && a.percent(20) {
 		for _, d := range models {
 			a.comment(d, generateMarker)
 		}
@@ -43,7 +43,7 @@ func (a *author) askForDefinitions(in *pkg, models []*decl) {
 	}
 	a.place(in, generateMarker)
 	for _, d := range in.decls {
-		if a.percent(3 * a.careless.names) {
+		if a.mayMarkTypes && a.percent(3*a.careless.names) {
 			a.comment(d, optOutMarker)
 		}
 	}
@@ -84,13 +84,16 @@ func (a *author) writeMethods(in *pkg, models []*decl, prefix string) {
 	for _, d := range models {
 		receiver, name := d.name, d.name
 		if a.percent(10 * a.careless.names) {
-			switch a.IntN(6) {
+			switch a.IntN(7) {
 			case 0:
 				receiver = "*" + receiver
 			case 1:
 				name = pick(a, models...).name
 			case 2:
 				name = "sub/" + name
+			case 3:
+				d.extra = append(d.extra, fmt.Sprintf("func (%s) OpenAPICanonicalTypeName() string { return %q }", name, prefix+"."+name))
+				continue
 			default:
 				continue
 			}

@@ -26,9 +26,11 @@ type author struct {
 	careless struct{ fields, names int }
 	// structs and others hold the types that a field may have, as the current package spells them.
 	structs, others []string
-	optedOut        []string
-	serial          int
-	declared        int
+	// mayAlias and mayMarkTypes exclude each other in 0.34, where an alias wipes its target's comment.
+	mayAlias, mayMarkTypes bool
+	optedOut               []string
+	serial                 int
+	declared               int
 }
 
 func (a *author) percent(chance int) bool {
@@ -52,6 +54,11 @@ func (a *author) write() *Case {
 		a.careless.names = pick(a, 1, 2)
 	case 5:
 		a.careless.fields, a.careless.names = 1, 1
+	}
+	a.mayAlias, a.mayMarkTypes = true, true
+	if !a.versions.asksForNames() {
+		a.mayAlias = a.percent(50)
+		a.mayMarkTypes = !a.mayAlias
 	}
 	if a.percent(50) {
 		a.writePackage("api/shared", 1+a.IntN(3), 0)
@@ -120,17 +127,24 @@ func (a *author) helpers() []*decl {
 		d.is = pick(a, "[]string", "map[string]int32", "int64")
 	case choice == 2 && len(a.structs) > 0:
 		d.is = pick(a, "[]", "map[string]") + pick(a, a.structs...)
-	case choice <= 4 && len(a.structs) > 0:
+	case choice <= 4 && a.mayAlias && len(a.structs) > 0:
 		d.is = "= " + pick(a, a.structs...)
+		if a.mayMarkTypes && a.percent(15*a.careless.names) {
+			d.comment = pick(a, optOutMarker, generateMarker, prefixMarker+"io.example.aliased")
+		}
 		a.structs = append(a.structs, name)
 		return []*decl{d}
 	case choice == 5:
-		d.fields = []string{"text string"}
+		d.fields = []string{"Text string"}
 		d.extra = []string{
-			fmt.Sprintf("func (in %s) MarshalJSON() ([]byte, error) { return []byte(`\"` + in.text + `\"`), nil }", name),
+			fmt.Sprintf("func (in %s) MarshalJSON() ([]byte, error) { return []byte(`\"` + in.Text + `\"`), nil }", name),
 			fmt.Sprintf("func (%s) OpenAPISchemaType() []string { return []string{\"string\"} }", name),
 			fmt.Sprintf("func (%s) OpenAPISchemaFormat() string { return \"\" }", name),
 		}
+	case choice == 6 && a.percent(30):
+		d.is = "interface{}"
+	case choice == 7 && len(a.others) > 0:
+		d.is = pick(a, "= ", "[]") + pick(a, a.others...)
 	default:
 		return nil
 	}
@@ -161,6 +175,10 @@ func (a *author) fill(d *decl) {
 		a.optedOut = append(a.optedOut, name)
 		before := pick(a, optOutMarker, optOutMarker, optOutMarker+"\n", tagged(a.fresh("F")+" bool", a.fresh("f"))+" "+optOutMarker)
 		d.fields = append(d.fields, before+"\n"+tagged(strings.ToUpper(name)+" string", name))
+	case a.percent(2 * a.careless.fields):
+		d.fields = append(d.fields, fmt.Sprintf("%s, %s int32%s", a.fresh("F"), a.fresh("F"), pick(a, "", a.oddTag())))
+	case a.percent(a.careless.fields) && !d.isKind:
+		d.fields = append(d.fields, pick(a, tagged("*"+d.name, "-"), tagged("*"+d.name, ",inline")))
 	case a.percent(5) && !d.isKind:
 		d.fields = append(d.fields, tagged(a.fresh("F")+" []"+d.name, a.fresh("f")+",omitempty"))
 	}
@@ -187,6 +205,9 @@ func (a *author) field() (name, line string) {
 	case a.percent(2 * a.careless.fields):
 		name = a.fresh("private")
 	}
+	if a.percent(3) {
+		return name, tagged(name+" int64", jsonName+",string")
+	}
 	line = name + " " + a.fieldType()
 	if isOdd {
 		return name, line + a.oddTag()
@@ -202,7 +223,7 @@ func (a *author) oddTag() string {
 	case 1:
 		return pick(a, " `yaml:\",inline\"`", " `json: \""+name+"\"`", " `yaml:\"y\" json:\""+name+"\"`", ` "json:\"`+name+`\""`)
 	}
-	return tagged("", pick(a, "", "", ",inline", ",omitempty", ",omitempty,inline", name+",inline", "-", "-,", name+"'s", "$"+name+"/x"))
+	return tagged("", pick(a, "", "", ",inline", ",omitempty", ",omitempty,inline", name+",inline", "-", "-,", name+"'s", "$"+name+"/x", name+"ö", name+"²", name+" x", name+",inline,omitempty"))
 }
 
 func (a *author) fieldType() string {

@@ -52,6 +52,9 @@ type Type struct {
 	Properties []string `json:"properties"`
 	// Generated is set when the map has an entry for the type, or the method file a method.
 	Generated bool `json:"generated,omitempty"`
+	// Keyed is set when the map has an entry for the type, and Chosen when a map generated now would.
+	Keyed  bool `json:"keyed,omitempty"`
+	Chosen bool `json:"chosen,omitempty"`
 	// Published is set when the builder came to Lookup from a kind.
 	Published bool `json:"published,omitempty"`
 	// Reaches, for a kind, lists the repository's types that its fields lead to, and itself.
@@ -80,6 +83,7 @@ func Main(mode Mode, subjects []Subject) {
 		subject.Types = slices.DeleteFunc(subject.Types, func(t reflect.Type) bool { return t.Kind() != reflect.Struct })
 		switch mode {
 		case Serve:
+			subject.Types = subject.reached(subject.Types...)
 			reports[i] = subject.describe()
 			subject.serve(&reports[i])
 		case Definitions:
@@ -129,10 +133,10 @@ func wireKeys(t reflect.Type) []string {
 	return append([]string{}, slices.Sorted(maps.Keys(object))...)
 }
 
-// reaches lists the subject's types that root leads to through any field.
-func (s Subject) reaches(root reflect.Type) []string {
+// reached lists the roots and the structs of the subject's packages, unexported too, that any field leads to.
+func (s Subject) reached(roots ...reflect.Type) []reflect.Type {
 	seen := map[reflect.Type]bool{}
-	var names []string
+	var found []reflect.Type
 	var visit func(reflect.Type)
 	visit = func(t reflect.Type) {
 		if seen[t] {
@@ -143,15 +147,16 @@ func (s Subject) reaches(root reflect.Type) []string {
 		case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 			visit(t.Elem())
 		case reflect.Struct:
-			if slices.Contains(s.Types, t) {
-				names = append(names, goName(t))
+			if slices.ContainsFunc(s.Types, func(own reflect.Type) bool { return own.PkgPath() == t.PkgPath() }) {
+				found = append(found, t)
 			}
 			for field := range t.Fields() {
 				visit(field.Type)
 			}
 		}
 	}
-	visit(root)
-	slices.Sort(names)
-	return names
+	for _, root := range roots {
+		visit(root)
+	}
+	return found
 }

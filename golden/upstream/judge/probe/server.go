@@ -118,7 +118,10 @@ func (s Subject) serve(report *Report) {
 		kinds = s.kinds(srv.scheme)
 		var keys []string
 		for _, k := range kinds {
-			report.Types[goName(k.goType)].Reaches = s.reaches(k.goType)
+			facts := report.Types[goName(k.goType)]
+			for _, t := range s.reached(k.goType) {
+				facts.Reaches = append(facts.Reaches, goName(t))
+			}
 			keys = append(keys, util.GetCanonicalTypeName(reflect.New(k.goType).Interface()))
 		}
 		if v2, v3, err = srv.build(keys); err != nil {

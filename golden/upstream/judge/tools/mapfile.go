@@ -22,16 +22,31 @@ func (g Generation) Judge(repos []*repo.Repo) (map[*repo.Repo]*probe.Report, err
 			report.Types = map[string]*probe.Type{}
 		}
 		for name, text := range r.Files {
-			if name != r.Map && path.Base(name) != repo.MethodFile {
-				continue
-			}
-			// The compiler has already reported a file that does not parse.
-			if file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution); err == nil {
-				generatedFile{file, path.Join(r.Module, path.Dir(name)), r.Module, report}.read()
+			if name == r.Map || path.Base(name) == repo.MethodFile {
+				readGenerated(r, name, text, report)
 			}
 		}
 	}
 	return reports, err
+}
+
+// NoteChosen adds to a report which types another text of the map has an entry for.
+func NoteChosen(r *repo.Repo, mapText string, report *probe.Report) {
+	other := &probe.Report{Types: map[string]*probe.Type{}}
+	readGenerated(r, r.Map, mapText, other)
+	for goType := range other.Types {
+		if report.Types[goType] == nil {
+			report.Types[goType] = &probe.Type{}
+		}
+		report.Types[goType].Chosen = true
+	}
+}
+
+func readGenerated(r *repo.Repo, name, text string, report *probe.Report) {
+	// The compiler has already reported a file that does not parse.
+	if file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution); err == nil {
+		generatedFile{file, path.Join(r.Module, path.Dir(name)), r.Module, report}.read()
+	}
 }
 
 type generatedFile struct {
@@ -72,6 +87,7 @@ func (f generatedFile) read() {
 			return true
 		}
 		facts := f.mark(f.goType(entry.Key))
+		facts.Keyed = true
 		if call, ok := entry.Value.(*ast.CallExpr); ok {
 			if name, ok := call.Fun.(*ast.Ident); ok && functions[name.Name] != nil {
 				facts.Properties = properties(functions[name.Name])

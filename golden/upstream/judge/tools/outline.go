@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -32,7 +33,7 @@ func ModuleCache(version string) repo.Files {
 	files := repo.Files{
 		module + "/go.mod": "module k8s.io/apimachinery\n",
 		dir + "doc.go":     "// +k8s:openapi-gen=true\n\npackage v1\n",
-		dir + "types.go":   "package v1\n" + o.types.String() + o.methods.String(),
+		dir + "types.go":   "package v1\n\nimport \"time\"\n" + o.types.String() + o.methods.String(),
 	}
 	if o.prefix != "" {
 		files[dir+"doc.go"] = "// +k8s:openapi-model-package=" + o.prefix + "\n" + files[dir+"doc.go"]
@@ -65,8 +66,11 @@ func (o *outline) declare(t reflect.Type) {
 	var fields strings.Builder
 	if _, custom := value.(json.Marshaler); custom {
 		fmt.Fprintf(&o.methods, "\nfunc (%s) MarshalJSON() ([]byte, error) { return nil, nil }\n", t.Name())
-	} else {
-		for field := range t.Fields() {
+	}
+	for field := range t.Fields() {
+		if field.Type == reflect.TypeFor[time.Time]() {
+			fields.WriteString("\ttime.Time\n")
+		} else if field.IsExported() {
 			fmt.Fprintf(&fields, "\t%s %s `json:%q`\n", field.Name, o.spell(field.Type), field.Tag.Get("json"))
 		}
 	}

@@ -132,6 +132,6 @@ fn judge<'a>(job: &Job<'_, 'a>, judged: &mut Judged, gaps: &mut Vec<Gap>) -> Fac
     let present: BTreeSet<_> = is_now.iter().map(Fault::key).collect();
     let coming = would_be.iter().filter(|fault| by_fields && !present.contains(&fault.key()));
     judged.extend(coming.map(|fault| wrong_shape::finding(job, &shapes, fault, Age::Coming)));
-    judged.extend(stale_map::fields(job, mapped, &changes, &generated, gaps));
+    judged.extend(stale_map::fields(job, mapped, &changes, &generated, &collided, gaps));
     Ok(())
 }

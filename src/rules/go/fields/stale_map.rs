@@ -1,6 +1,6 @@
 //! `stale-map`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::shape::{Fault, Generated};
 use super::{Job, Mapped};
@@ -70,6 +70,7 @@ pub(super) fn fields<'a>(
     mapped: Mapped<'_, 'a>,
     changes: &[&Fault],
     generated: &Generated<'a>,
+    collided: &BTreeSet<String>,
     gaps: &mut Vec<Gap>,
 ) -> Option<(Location, Finding)> {
     let listed: HashMap<_, _> = mapped.properties.iter().map(|property| (&*property.name, property)).collect();
@@ -86,7 +87,8 @@ pub(super) fn fields<'a>(
             }
         };
     }
-    for (name, field) in &generated.properties.written {
+    // Of two fields with one name, neither can be matched with the property.
+    for (name, field) in generated.properties.written.iter().filter(|(name, _)| !collided.contains(name)) {
         let Some(property) = listed.get(name.as_str()) else { continue };
         match Outline::of(field) {
             Ok(outline) if has_changed(mapped.map, property, &outline) => {
@@ -126,9 +128,9 @@ fn has_changed<'a>(map: &Map<'a>, property: &Property, now: &Outline<'a>) -> boo
     match (was_target, now.target) {
         (Some(Some(was)), Some(target)) => was != target || was_json_type != now.json_type,
         // Old generators referred to interfaces, and a reference that is tied to no type proves nothing.
-        (Some(Some(_)), None) => now.json_type.is_some_and(|json_type| !matches!(json_type, "array" | "object")),
+        (Some(Some(_)), None) => now.ends_in_scalar,
         (Some(None), _) => false,
-        (None, Some(_)) => was_json_type.is_some_and(|was| was != "object" && Some(was) != now.json_type),
+        (None, Some(_)) => was_json_type.is_some(),
         (None, None) => was_json_type.zip(now.json_type).is_some_and(|(was, is)| was != is),
     }
 }
