@@ -41,7 +41,7 @@ pub fn compare(case: &Case, report: &Value) -> Vec<String> {
 /// The judge serves every registered kind. The source does not show that of one that was kept out of the map.
 fn serves_unasked_kind(case: &Case) -> bool {
     let mut kinds = case.types.iter().filter(|(_, upstream)| !upstream.reaches.is_empty());
-    kinds.any(|(kind, upstream)| !upstream.keyed && !(upstream.chosen && case.maps_package_of(kind)))
+    kinds.any(|(kind, upstream)| !(upstream.keyed || (upstream.chosen && case.maps_package_of(kind))))
 }
 
 /// From 0.35 on a slash is an error even where no other definition refers to the name.

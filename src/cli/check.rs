@@ -4,12 +4,12 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::examine::{Examiner, Selection};
-use super::{Outcome, output, write};
+use super::{Outcome, deliver, output};
 use crate::config::Config;
 use crate::diagnostic::{Failure, Report, Severity};
 use crate::load::{Repository, Scope};
 use crate::report::{self, Paths};
-use crate::source::{Location, Text};
+use crate::source::Text;
 
 /// Find what will break in the OpenAPI of Go types, generated maps, documents and CRDs
 #[derive(clap::Args)]
@@ -66,9 +66,7 @@ fn accept(report: &mut Report, paths: &Paths) -> Result<(), Failure> {
     }
     let config = Config::find(&paths.working_dir)?;
     let (text, added) = config.accepting(&std::mem::take(&mut report.findings));
-    write::replace_file(&config.path, &text).map_err(|error| {
-        Failure::cannot_run(format!("cannot be written: {error}")).at(Location::start_of(&config.path))
-    })?;
+    deliver::file(&config.path, &text)?;
     output::note(&format!("accepted {} in {}\n", report::text::count(added, "subject"), paths.show(&config.path)));
     Ok(())
 }

@@ -1,9 +1,12 @@
 //! Hands results over: a plan as files or as a patch, and a document to a file or to standard output.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
 
 use super::{output, write};
 use crate::diagnostic::Failure;
+use crate::document::Format;
 use crate::repair::Plan;
 use crate::report::{self, Paths};
 use crate::source::Location;
@@ -36,12 +39,45 @@ pub(super) fn plan(plan: &Plan, diff: bool, paths: &Paths) -> Result<bool, Failu
     Ok(!files.is_empty())
 }
 
-/// `-` as the file means standard output.
-pub(super) fn document(text: &str, file: Option<&Path>, paths: &Paths) -> Result<(), Failure> {
-    match file.map(|file| paths.absolute(file)).filter(|path| path.is_absolute()) {
-        Some(path) => write::replace_file(&path, text).map_err(|error| unwritten(&path, &error.to_string())),
-        None => output::data(text),
+/// Where a command's document goes, and in which format.
+#[derive(clap::Args)]
+pub(super) struct Destination {
+    /// How to write the result [default: by the ending of FILE in -o, else as the input, else json]
+    #[arg(long)]
+    format: Option<FormatName>,
+    /// Write to FILE, and not to standard output
+    #[arg(short = 'o', value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    Json,
+    #[value(alias = "yml")]
+    Yaml,
+}
+
+impl Destination {
+    /// The format that was asked for, by name or by the file's ending.
+    pub fn format(&self) -> Option<Format> {
+        let by_ending = || FormatName::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_ending).map(|name| match name {
+            FormatName::Json => Format::Json,
+            FormatName::Yaml => Format::Yaml,
+        })
     }
+
+    /// `-` as the file means standard output.
+    pub fn deliver(&self, text: &str, paths: &Paths) -> Result<(), Failure> {
+        match self.output.as_ref().map(|file| paths.absolute(file)).filter(|path| path.is_absolute()) {
+            Some(path) => file(&path, text),
+            None => output::data(text),
+        }
+    }
+}
+
+pub(super) fn file(path: &Path, text: &str) -> Result<(), Failure> {
+    write::replace_file(path, text).map_err(|error| unwritten(path, &error.to_string()))
 }
 
 fn unwritten(path: &Path, why: &str) -> Failure {

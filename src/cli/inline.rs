@@ -1,15 +1,13 @@
 //! `inline`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{Outcome, output, write};
-use crate::diagnostic::Failure;
-use crate::document;
+use super::deliver::Destination;
+use super::{Outcome, output};
 use crate::inline::{self, APPLY_LIMIT, Inlined, Options};
 use crate::report::text::BOLD;
 use crate::report::{Paths, inert};
-use crate::source::STDIN;
 
 const EXAMPLE: &str = "\
 Example: goapi-names inline schema.json
@@ -31,38 +29,19 @@ pub(super) struct Args {
     /// Leave descriptions out, which makes the result much smaller
     #[arg(long)]
     no_descriptions: bool,
-    /// How to write the result [default: as the input]
-    #[arg(long)]
-    format: Option<Format>,
-    /// Write to this file instead of standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Json,
-    Yaml,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 pub(super) fn run(args: Args, paths: &Paths) -> Outcome {
-    let is_stream = |path: &Path| path == Path::new(STDIN);
     let options = Options {
         root: args.root.as_deref(),
         cut_cycles: args.cut_cycles,
         no_descriptions: args.no_descriptions,
-        format: args.format.map(|format| match format {
-            Format::Json => document::Format::Json,
-            Format::Yaml => document::Format::Yaml,
-        }),
+        format: args.destination.format(),
     };
-    let path = if is_stream(&args.file) { args.file.clone() } else { paths.working_dir.join(&args.file) };
-    let inlined = inline::file(&path, &options)?;
-    match args.output.filter(|path| !is_stream(path)) {
-        Some(path) => write::replace_file(&path, &inlined.text)
-            .map_err(|error| Failure::cannot_run(format!("cannot write {}: {error}", path.display())))?,
-        None => output::data(&inlined.text)?,
-    }
+    let inlined = inline::file(&paths.absolute(&args.file), &options)?;
+    args.destination.deliver(&inlined.text, paths)?;
     output::note(&notes(&inlined, args.no_descriptions, paths));
     Ok(ExitCode::SUCCESS)
 }

@@ -1,12 +1,12 @@
 //! `openapi`.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{Outcome, Preview, deliver};
+use super::deliver::Destination;
+use super::{Outcome, Preview};
 use crate::diagnostic::Failure;
-use crate::document::{self, render};
+use crate::document::{Format, render};
 use crate::export::{self, Options, targets};
 use crate::generator::Pins;
 use crate::load::{Repository, Scope};
@@ -35,12 +35,8 @@ pub(super) struct Args {
     /// Add a POST operation at this path that takes and returns the type
     #[arg(long, value_name = "URL_PATH", value_parser = url_path)]
     webhook: Option<String>,
-    /// [default: json, or yaml if FILE is named so]
-    #[arg(long)]
-    format: Option<Format>,
-    /// Write to FILE, and not to standard output
-    #[arg(short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
     #[command(flatten)]
     preview: Preview,
 }
@@ -53,12 +49,6 @@ enum Spec {
     Three,
     #[value(name = "3.1")]
     ThreeOne,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Json,
-    Yaml,
 }
 
 fn url_path(given: &str) -> Result<String, &'static str> {
@@ -86,15 +76,7 @@ pub(super) fn run(args: Args, paths: &Paths) -> Outcome {
         short_names: args.short_names,
         webhook: args.webhook,
     };
-    let ending = args.output.as_ref().and_then(|path| path.extension());
-    let is_named_yaml =
-        ending.is_some_and(|ending| ending.eq_ignore_ascii_case("yaml") || ending.eq_ignore_ascii_case("yml"));
-    let is_yaml = args.format.map_or(is_named_yaml, |format| format == Format::Yaml);
-    let format = if is_yaml { document::Format::Yaml } else { document::Format::Json };
-    deliver::document(
-        &render(&export::document(&roots, &options, repository.files())?, format),
-        args.output.as_deref(),
-        paths,
-    )?;
+    let document = export::document(&roots, &options, repository.files())?;
+    args.destination.deliver(&render(&document, args.destination.format().unwrap_or(Format::Json)), paths)?;
     Ok(ExitCode::SUCCESS)
 }

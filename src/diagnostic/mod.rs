@@ -63,11 +63,6 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// The value of `fact`; if it is unknown, lists the gap.
-    pub fn known<T>(&mut self, fact: Fact<T>) -> Option<T> {
-        fact.map_err(|gap| self.gaps.push(gap)).ok()
-    }
-
     pub fn absorb(&mut self, other: Report) {
         self.findings.extend(other.findings);
         self.gaps.extend(other.gaps);

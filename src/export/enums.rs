@@ -1,5 +1,7 @@
 //! `+enum`: a named string type, and its constants.
 
+use std::collections::hash_map::Entry;
+
 use std::collections::BTreeMap;
 
 use serde_json::Value;
@@ -23,10 +25,11 @@ impl<'a> Exporter<'_, 'a> {
     }
 
     pub(super) fn enumeration_of(&mut self, named: &Named<'a>) -> Made<Option<&Enum>> {
-        if !self.enums.contains_key(&named.name()) {
-            self.enums.insert(named.name(), read(named)?);
-        }
-        Ok(self.enums[&named.name()].as_ref())
+        let known = match self.enums.entry(named.name()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(read(named)?),
+        };
+        Ok(known.as_ref())
     }
 }
 
@@ -34,7 +37,7 @@ fn read(named: &Named) -> Made<Option<Enum>> {
     if !Doc::of_type(named).has("enum") || !matches!(named.underlying()?, Type::Basic("string")) {
         return Ok(None);
     }
-    named.package().complete()?;
+    named.complete()?;
     let mut by_value = BTreeMap::<String, (&Constant, String)>::new();
     for scope in FileScope::all(named.package()).filter(|scope| scope.file.visibility.generator) {
         for constant in

@@ -17,6 +17,7 @@ pub(crate) mod targets;
 mod unions;
 mod validation;
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Map, Value};
@@ -59,13 +60,12 @@ pub(crate) fn document(roots: &[Named], options: &Options, files: &Files) -> Mad
         Exporter { options, pending: roots.to_vec(), enums: HashMap::new(), open: Vec::new(), depth: 0, schemas: 0 };
     let mut defined = BTreeMap::new();
     while let Some(named) = exporter.pending.pop() {
-        let go_name = named.name().to_string();
-        if !defined.contains_key(&go_name) {
+        if let Entry::Vacant(slot) = defined.entry(named.name().to_string()) {
             let schema = match &options.upstream {
                 Some(pins) => exporter.generated_definition(&named, pins)?,
                 None => exporter.written_definition(&named)?,
             };
-            defined.insert(go_name, (named, schema));
+            slot.insert((named, schema));
         }
     }
 

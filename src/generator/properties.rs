@@ -139,7 +139,7 @@ impl<'a> Outline<'a> {
         let holding = |json_type, inner| Ok(Self { json_type: Some(json_type), ..Self::of_type(inner, depth + 1)? });
         match &past_pointers(type_ref)? {
             _ if depth > MAX_DEPTH => Ok(Self::default()),
-            (Some(TypeName { import_path: "time", name: "Time" }), _) => Ok(Self::scalar("string")),
+            (Some(TypeName::TIME), _) => Ok(Self::scalar("string")),
             (target, Type::Struct(_)) => Ok(Self { target: *target, ..Self::default() }),
             (_, Type::Basic("string")) => Ok(Self::scalar("string")),
             (_, Type::Basic("bool")) => Ok(Self::scalar("boolean")),

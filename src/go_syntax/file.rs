@@ -9,7 +9,7 @@ use memchr::memmem;
 use super::comments::{Comment, Comments, MARKER_STEM, MarkerComment, marker_comments};
 use super::constraint::{Visibility, visibility};
 use super::expr::{self, Expr};
-use super::generated_map::{GeneratedMap, MAP_FUNCTION, MapSource};
+use super::generated_map::{Functions, GeneratedMap, MAP_FUNCTION, MapSource};
 use super::lexer::{Cursor, Kind, Lexer, Parsed, SyntaxError};
 use super::literal::unquote;
 use super::split::split;
@@ -43,7 +43,6 @@ pub(crate) struct Constant {
     /// The type written before `=`.
     pub declared_type: Option<TypePath>,
     pub doc: Option<Comment>,
-    pub position: Position,
     /// The expression list of its line, or of the line that it repeats, and its place in that.
     values: Arc<str>,
     index: usize,
@@ -165,7 +164,7 @@ impl GoFile {
     }
 
     /// Fills in the file. If it declares the map's function, returns all its plain functions.
-    fn read(&mut self, text: &str) -> Parsed<Option<Vec<(Range<usize>, Range<usize>)>>> {
+    fn read(&mut self, text: &str) -> Parsed<Option<Functions>> {
         let split = split(text)?;
         let clause = split.pieces.first().filter(|first| &text[first.keyword.clone()] == "package");
         let clause = clause.ok_or_else(|| SyntaxError::new(0, "has no package clause"))?;
@@ -191,8 +190,8 @@ impl GoFile {
                     self.types.push(TypeDecl::new(source, doc).map_err(shifted)?);
                 }
                 "const" => {
-                    let position = cursor.at(span.start);
-                    self.add_constants(text, span, position, comments.above(position.line))?;
+                    let doc = comments.above(cursor.at(span.start).line);
+                    self.add_constants(text, span, doc)?;
                 }
                 "func" => match function(text, piece.keyword.end..span.end)? {
                     Function::Plain(name) => functions.push((name, span)),
@@ -217,13 +216,7 @@ impl GoFile {
         Ok(is_map.then_some(functions))
     }
 
-    fn add_constants(
-        &mut self,
-        text: &str,
-        span: Range<usize>,
-        position: Position,
-        doc: Option<Comment>,
-    ) -> Parsed<()> {
+    fn add_constants(&mut self, text: &str, span: Range<usize>, doc: Option<Comment>) -> Parsed<()> {
         let mut lexer = Lexer::new(text, span.clone());
         let (mut words, mut token) = (Vec::new(), lexer.next()?);
         while token.kind != Kind::End && !token.is(b'=') {
@@ -244,7 +237,7 @@ impl GoFile {
         };
         for (index, name) in words.into_iter().step_by(2).take(count).enumerate() {
             let (declared_type, doc, values) = (declared_type.clone(), doc.clone(), values.clone());
-            self.constants.push(Constant { name: name.into(), declared_type, doc, position, values, index });
+            self.constants.push(Constant { name: name.into(), declared_type, doc, values, index });
         }
         Ok(())
     }

@@ -77,12 +77,14 @@ pub(crate) struct Property {
     pub reference: Option<NameUse>,
 }
 
+/// Every plain function of a file: its name and its whole span.
+pub(super) type Functions = Vec<(Range<usize>, Range<usize>)>;
+
 /// A file that declares the function, kept until the map is asked for.
 #[derive(Debug)]
 pub(super) struct MapSource {
     pub text: String,
-    /// Every plain function of the file: its name and its whole span.
-    pub functions: Vec<(Range<usize>, Range<usize>)>,
+    pub functions: Functions,
 }
 
 impl MapSource {

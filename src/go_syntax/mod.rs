@@ -19,10 +19,10 @@ mod type_decl;
 mod uses;
 
 pub(crate) use comments::{Comment, MarkerComment};
-pub(crate) use constraint::{Visibility, builds_by_name};
-pub(crate) use file::{Constant, GoFile, Import, Method, MethodName, Snippet};
+pub(crate) use constraint::builds_by_name;
+pub(crate) use file::{Constant, GoFile, Import, Method, MethodName};
 pub(crate) use generated_map::{Definition, GeneratedMap, MapEntry, NameExpr, NameUse, Property};
 pub(crate) use go_mod::{GoMod, Replace, Target};
-pub(crate) use literal::{struct_tag, unquote};
+pub(crate) use literal::struct_tag;
 pub(crate) use type_decl::{FieldDecl, TypeDecl, TypeExpr, TypePath};
 pub(crate) use uses::Uses;

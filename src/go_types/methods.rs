@@ -79,10 +79,13 @@ impl<'a> Named<'a> {
         wanted.map(move |(file, method)| DeclaredMethod { scope: FileScope { package, file }, method })
     }
 
+    /// Whether all of its methods and constants are known.
+    pub fn complete(&self) -> Fact<()> {
+        if self.package().sources.is_stand_in { Ok(()) } else { self.package().complete() }
+    }
+
     pub fn declared_method(&self, name: MethodName) -> Fact<Option<DeclaredMethod<'a>>> {
-        self.declarations_of(name)
-            .next()
-            .map_or_else(|| self.package().complete().map(|()| None), |found| Ok(Some(found)))
+        self.declarations_of(name).next().map_or_else(|| self.complete().map(|()| None), |found| Ok(Some(found)))
     }
 
     /// Selects a method as Go does: the shallowest wins, if it is alone.

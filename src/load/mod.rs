@@ -10,7 +10,7 @@ mod sources;
 mod standard;
 mod walk;
 
-pub(crate) use files::{Files, real_path};
+pub(crate) use files::Files;
 pub(crate) use modules::Module;
 pub(crate) use program::{Package, Program};
 pub(crate) use repository::Repository;

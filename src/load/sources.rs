@@ -19,6 +19,8 @@ pub(crate) struct Sources {
     pub files: Vec<GoFile>,
     /// Files that could not be read. While there is one, nothing is known to be absent.
     pub gaps: Vec<Gap>,
+    /// A stand-in for a standard package: it lacks most types, but those that it has are whole.
+    pub is_stand_in: bool,
     types: HashMap<Box<str>, Slot>,
     constants: HashMap<Box<str>, Slot>,
     /// By the receiver's type, with local aliases followed.

@@ -37,5 +37,7 @@ pub(super) fn sources(import_path: &str, build_file: &Path) -> Sources {
     let file = GoFile::parse(Path::new(import_path).into(), text).ok().flatten();
     let reason = "types of this standard package are not known without Go's own source";
     let gap = Gap::new(Location::start_of(build_file), import_path, reason);
-    Sources::new(Path::new(import_path), file.into_iter().collect(), vec![gap])
+    let mut sources = Sources::new(Path::new(import_path), file.into_iter().collect(), vec![gap]);
+    sources.is_stand_in = true;
+    sources
 }

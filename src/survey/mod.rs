@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 pub(crate) use kinds::{KindEvidence, is_kind};
-pub(crate) use map::{Entry, Map, Spelling};
+pub(crate) use map::{Entry, Map};
 pub(crate) use model::{ApiPackage, Model};
 pub(crate) use server::Server;
 

@@ -71,18 +71,13 @@ pub(super) fn type_subject(named: &Named) -> Subject {
     Subject::new(named.name().to_string()).related(named.location(), "declared here")
 }
 
-pub(super) fn served_by(finding: Finding, server: Option<&Server>) -> Finding {
+pub(super) fn served_by(mut finding: Finding, server: Option<&Server>) -> Finding {
     let Some(server) = server else { return finding };
+    if server.pins.is_preview && finding.fixable {
+        finding.help += &format!("; until the upgrade is pinned, add `--apiserver {}`", server.pins.apiserver);
+    }
     let how = if server.pins.is_preview { "would be served" } else { "served" };
     finding.related(server.location.clone(), format!("{how} here, by k8s.io/apiserver {}", server.pins.apiserver))
-}
-
-/// How to ask `fix` for a repair: it leaves warnings alone unless their rule is named.
-pub(super) fn fix_command(rule: Rule, severity: Severity) -> String {
-    match severity {
-        Severity::Error => "`goapi-names fix`".to_owned(),
-        Severity::Warning => format!("`goapi-names fix --rule {}`", rule.id()),
-    }
 }
 
 /// The module of a type in the map, unless the type is the user's own.

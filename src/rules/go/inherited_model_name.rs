@@ -1,6 +1,6 @@
 //! `inherited-model-name`.
 
-use super::findings::{Findings, dependency_of, fix_command, served_by};
+use super::findings::{Findings, dependency_of, served_by};
 use crate::diagnostic::{Finding, Message, Rule, Severity, Subject};
 use crate::go_types::{Named, Promoted, Selection};
 use crate::model_name::Naming;
@@ -59,7 +59,7 @@ fn finding(
     let help = match &dependency {
         Some(module) => format!("upgrade {module} to a release in which the type has its own OpenAPIModelName"),
         None if is_too_early => "upgrade k8s.io/apiserver to 0.35, and give the type its own method: `goapi-names stubs --apiserver v0.35.0`".to_owned(),
-        None => format!("run {} to give the type its own method", fix_command(RULE, severity)),
+        None => format!("run {} to give the type its own method", RULE.fix_command(severity)),
     };
     let source = match naming.name.text() {
         Some(name) => format!("{} is embedded here, so the name is \"{name}\"", promoted.field.decl.name),

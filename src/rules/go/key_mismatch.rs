@@ -1,6 +1,6 @@
 //! `key-mismatch`.
 
-use super::findings::{Findings, REGENERATE, fix_command, keyed_subject, served_by};
+use super::findings::{Findings, REGENERATE, keyed_subject, served_by};
 use crate::diagnostic::{Fact, Finding, Message, Rule, Severity, Subject};
 use crate::generator::Pins;
 use crate::go_syntax::{MethodName, NameExpr};
@@ -60,7 +60,7 @@ fn fault<'a>(survey: &Survey<'a>, entry: &Entry<'a>, pins: &Pins, is_served: boo
     }
     let Some(named) = entry.named().filter(|_| !entry.is_call()) else { return Ok(None) };
     let has_method = named.declarations_of(MethodName::ModelName).next().is_some();
-    if !is_looked_up && !(has_method && pins.looks_up_methods()) {
+    if !(is_looked_up || (has_method && pins.looks_up_methods())) {
         return Ok(None);
     }
     let naming = Naming::of(named, &survey.evidence)?;
@@ -91,7 +91,7 @@ fn report(map: &Map, entry: &Entry, fault: Fault, server: Option<&Server>, out: 
         Fault::MethodNotUsed if server.is_some() && !is_verbatim => (format!("not what OpenAPIModelName returns: for a kind, {NOT_FOUND}"), too_early.to_owned()),
         Fault::MethodNotUsed => (
             format!("not what OpenAPIModelName returns: for a kind, {NOT_FOUND}"),
-            format!("the map is older than the methods; run {}, or {REGENERATE}", fix_command(RULE, severity)),
+            format!("the map is older than the methods; run {}, or {REGENERATE}", RULE.fix_command(severity)),
         ),
         Fault::Edited => (
             format!("not the Go name of a type that has no OpenAPIModelName: {NOT_FOUND}"),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::findings::{Findings, REGENERATE, dependency_of, fix_command, served_by, type_subject};
+use super::findings::{Findings, REGENERATE, dependency_of, served_by, type_subject};
 use crate::diagnostic::{Finding, Message, Rule, Severity};
 use crate::go_syntax::{MethodName, NameExpr};
 use crate::survey::Survey;
@@ -33,7 +33,7 @@ pub(super) fn check(survey: &Survey, out: &mut Findings) {
                 ),
                 None => (
                     "without one: the build fails with `OpenAPIModelName undefined` or `ambiguous selector`",
-                    format!("run {}, or openapi-gen with --output-model-name-file", fix_command(RULE, Severity::Error)),
+                    format!("run {}, or openapi-gen with --output-model-name-file", RULE.fix_command(Severity::Error)),
                 ),
             };
             let (cause, location) = match dependency {
@@ -66,7 +66,7 @@ pub(super) fn check(survey: &Survey, out: &mut Findings) {
                 "add the methods with the upgrade to 0.35, not before it: `goapi-names stubs --apiserver v0.35.0`"
                     .to_owned()
             } else {
-                format!("run {}, or openapi-gen with --output-model-name-file", fix_command(RULE, severity))
+                format!("run {}, or openapi-gen with --output-model-name-file", RULE.fix_command(severity))
             };
             let finding =
                 Finding::new(RULE, severity, model.named.location(), Message::counted("type has", "types have", rest))

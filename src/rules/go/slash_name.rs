@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::findings::{Findings, REGENERATE, dependency_of, fix_command, keyed_subject, served_by};
+use super::findings::{Findings, REGENERATE, dependency_of, keyed_subject, served_by};
 use crate::diagnostic::{Finding, Message, Rule, Severity, Subject};
 use crate::generator::Pins;
+use crate::generator::markers::{Markers, PackageMarkers};
 use crate::go_syntax::MethodName;
-use crate::go_types::Selection;
+use crate::go_types::{Named, Selection};
 use crate::model_name::needs_escape;
 use crate::survey::{ApiPackage, Entry, Map, Model, Survey};
 
@@ -44,11 +45,15 @@ fn published(map: &Map, entry: &Entry, pins: &Pins, subject: Subject, out: &mut 
     } else {
         "kubectl rejects the whole schema with `unknown model in reference`, and server-side apply fails"
     };
-    let fix = fix_command(RULE, Severity::Error);
+    let fix = RULE.fix_command(Severity::Error);
     let own = entry.named().filter(|named| named.package().is_own);
     let dependency = entry.key.go_type.and_then(|go_type| dependency_of(map, go_type));
     let has_method = entry.named().is_some_and(|named| named.declarations_of(MethodName::ModelName).next().is_some());
+    let is_from_marker = entry.is_call() && own.is_some_and(has_slash_from_marker);
     let (location, help) = match (own, &dependency) {
+        (Some(named), _) if is_from_marker => {
+            (named.package().location(), format!("run {fix}: it gives the marker, and its methods, a dotted name"))
+        }
         (Some(named), _) if entry.is_call() => (
             named.package().location(),
             "make the marker's value, and each method's result, a dotted name without `/` or `~`".to_owned(),
@@ -75,14 +80,22 @@ fn published(map: &Map, entry: &Entry, pins: &Pins, subject: Subject, out: &mut 
         "model names",
         format!("{whose} would be published with a slash: {breaks}").trim_start(),
     );
-    let fixable = !entry.is_call() && (own.is_some() || has_method);
+    let fixable = is_from_marker || (!entry.is_call() && (own.is_some() || has_method));
     let finding =
         Finding::new(RULE, Severity::Error, location.clone(), message).help(help).subjects([subject]).fixable(fixable);
     out.add(location, served_by(finding, map.server()));
 }
 
+/// Its method was generated from a package marker that holds an import path.
+fn has_slash_from_marker(named: &Named) -> bool {
+    named.declarations_of(MethodName::ModelName).all(|method| method.scope.file.is_generated)
+        && Markers::of_type(named).model_package().is_none()
+        && PackageMarkers::new(named.package()).model_package.is_some_and(|marker| marker.value.contains('/'))
+}
+
 /// A map that no server of 0.35 or later publishes.
 fn dormant(map: &Map) -> Finding {
+    let fixable = map.server().is_none() && map.generator.generates_method_keys();
     let (harmless, help) = match map.server() {
         Some(server) => (
             format!(
@@ -95,14 +108,14 @@ fn dormant(map: &Map) -> Finding {
         None => (
             "no API server here publishes this map, but one of 0.35 or later would break kubectl with it".to_owned(),
             format!(
-                "if the map is ever served, run {}; a script that reads the map may rely on these keys",
-                fix_command(RULE, Severity::Warning)
+                "if the map is ever served, {}run {}; a script that reads the map may rely on these keys",
+                if fixable { "" } else { "upgrade kube-openapi to that of 0.35 and " },
+                RULE.fix_command(Severity::Warning)
             ),
         ),
     };
     let message = Message::counted("key of this map holds", "keys of this map hold", format!("a slash: {harmless}"));
-    let finding =
-        Finding::new(RULE, Severity::Warning, map.location(), message).help(help).fixable(map.server().is_none());
+    let finding = Finding::new(RULE, Severity::Warning, map.location(), message).help(help).fixable(fixable);
     served_by(finding, map.server())
 }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::gathered;
-use crate::diagnostic::{Message, Report, Rule, Severity, Subject};
+use crate::diagnostic::{Message, Related, Report, Rule, Severity, Subject};
 use crate::spec::{NameFault, Remedies};
 
 pub(super) fn check(remedies: &Remedies, report: &mut Report) {
@@ -32,9 +32,8 @@ pub(super) fn check(remedies: &Remedies, report: &mut Report) {
     let mut repeated = IndexMap::new();
     for [first, again] in &spec.repeats {
         let subject = repeated.entry(&*first.key).or_insert_with(|| Subject::new(&*first.key));
-        *subject = std::mem::replace(subject, Subject::new(""))
-            .related(spec.location(again.key_span), "repeated here")
-            .related(spec.location(first.key_span), "first used here");
+        let place = |(span, message): (_, &str)| Related { location: spec.location(span), message: message.into() };
+        subject.related.extend([(again.key_span, "repeated here"), (first.key_span, "first used here")].map(place));
     }
     let rest = "repeated in one object: some readers refuse the document, and the others silently keep the last value";
     let message = Message::counted("key is", "keys are", rest);

@@ -112,9 +112,8 @@ impl<'s, 'a> Shapes<'s, 'a> {
     fn borrowed(&self, name: Option<TypeName<'a>>) -> Option<Vec<&'a str>> {
         let name = name?;
         let listed = self.mapped.and_then(|mapped| mapped.map.entry_for(name)?.definition()?.properties.as_ref());
-        let is_type_meta = name == TypeName { import_path: META_V1, name: "TypeMeta" };
         let listed = listed.map(|properties| properties.iter().map(|property| &*property.name).collect());
-        listed.or_else(|| is_type_meta.then(|| vec!["kind", "apiVersion"]))
+        listed.or_else(|| name.known_fields().map(Vec::from))
     }
 
     pub fn generated(&self, rule: InlineRule) -> Fact<Generated<'a>> {

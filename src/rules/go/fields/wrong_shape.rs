@@ -4,7 +4,7 @@ use super::Job;
 use super::shape::{Fault, Shapes};
 use crate::diagnostic::{Finding, Message, Rule, Severity, Subject};
 use crate::generator::InlineRule;
-use crate::go_types::{Field, JsonTag};
+use crate::go_types::{Field, JsonTag, sketch};
 use crate::rules::go::findings::{REGENERATE, served_by};
 use crate::source::Location;
 
@@ -110,14 +110,14 @@ fn words<'a>(job: &Job<'_, 'a>, shapes: &Shapes<'_, 'a>, fault: &Fault<'a>) -> W
             rule: Rule::NestedEmbed,
             cause: Some(embed.clone()),
             state: "published nested, though flat on the wire: the server ignores what clients send by the schema",
-            contrast: format!("on the wire {}, in the schema {{\"{property}\": {}}}", object(flat), object(flat)),
+            contrast: format!("on the wire {}, in the schema {{\"{property}\": {}}}", sketch(flat), sketch(flat)),
             remedy: inline(),
         },
         Fault::Flattened { property, field, inner } => Words {
             rule: Rule::FlattenedEmbed,
             cause: Some(field.clone()),
             state: "published flat, though nested on the wire: the server ignores what clients send by the schema",
-            contrast: format!("on the wire {{\"{property}\": {}}}, in the schema {}", object(inner), object(inner)),
+            contrast: format!("on the wire {{\"{property}\": {}}}, in the schema {}", sketch(inner), sketch(inner)),
             remedy: format!("tag the field `json:\"{property}\"`; to have it flat, embed it with `json:\",inline\"`"),
         },
         Fault::Missing { property, path } => {
@@ -128,7 +128,7 @@ fn words<'a>(job: &Job<'_, 'a>, shapes: &Shapes<'_, 'a>, fault: &Fault<'a>) -> W
                 rule: Rule::FieldMismatch,
                 cause: cause.cloned(),
                 state: "left out of the schema, though on the wire: server-side apply fails with `field not declared in schema`",
-                contrast: format!("on the wire {}, in the schema {{}}", object(std::slice::from_ref(property))),
+                contrast: format!("on the wire {}, in the schema {{}}", sketch(&[property])),
                 remedy: match property.as_str() {
                     _ if is_embed => inline(),
                     "-" => "openapi-gen drops a field named `-`, so name it something else".to_owned(),
@@ -143,16 +143,9 @@ fn words<'a>(job: &Job<'_, 'a>, shapes: &Shapes<'_, 'a>, fault: &Fault<'a>) -> W
                 rule: Rule::FieldMismatch,
                 cause: field.clone().or_else(|| Some(generated()?.1)),
                 state: "published, though never on the wire: the server ignores what clients send there",
-                contrast: format!("on the wire {{}}, in the schema {}", object(std::slice::from_ref(property))),
+                contrast: format!("on the wire {{}}, in the schema {}", sketch(&[property])),
                 remedy: "tag the field `json:\"-\"`, or export it under a valid JSON name".to_owned(),
             }
         }
     }
-}
-
-/// `{"a": …, "b": …}`, cut short.
-fn object(names: &[String]) -> String {
-    let shown = names.iter().take(3).map(|name| format!("\"{name}\": …"));
-    let more = (names.is_empty() || names.len() > 3).then(|| "…".to_owned());
-    format!("{{{}}}", shown.chain(more).collect::<Vec<_>>().join(", "))
 }
