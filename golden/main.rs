@@ -3,5 +3,13 @@
 mod adoption;
 mod cases;
 mod crd;
+mod documents;
+mod export;
+#[path = "../grammar-tests/mod.rs"]
+mod grammar;
+mod input;
+mod manual;
+mod repair;
 mod support;
 mod upstream;
+mod why;

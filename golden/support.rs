@@ -8,6 +8,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+const BINARY: &str = env!("CARGO_BIN_EXE_goapi-names");
+
 pub fn repository_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -39,6 +41,25 @@ pub struct Run {
 }
 
 impl Run {
+    fn of(mut command: Command, input: &str) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // The binary may rightly exit before it has read everything.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        assert!(!stderr.contains("panicked at"), "{stderr}");
+        Self { status: output.status.code().expect(&stderr), stdout: String::from_utf8(output.stdout).unwrap(), stderr }
+    }
+
+    /// Asserts the exit status, and that each of `words` was printed.
+    #[track_caller]
+    pub fn expect(self, status: i32, words: &[&str]) -> Self {
+        let printed = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.status, status, "{printed}");
+        words.iter().for_each(|word| assert!(printed.contains(word), "no {word:?} in:\n{printed}"));
+        self
+    }
+
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
@@ -56,6 +77,26 @@ impl Project {
         fs::create_dir_all(project.path(".git")).unwrap();
         project.add(archive);
         project
+    }
+
+    /// The module `example.com/m`, which pins nothing.
+    pub fn module(archive: &str) -> Self {
+        Self::new(&format!("-- go.mod --\nmodule example.com/m\n\ngo 1.26\n{archive}"))
+    }
+
+    /// A copy of one of `examples`, whose maps the real generator wrote.
+    pub fn example(name: &str) -> Self {
+        let (project, dir) = (Self::new(""), repository_root().join("examples").join(name));
+        for path in files_below(&dir) {
+            project.write(path.strip_prefix(&dir).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+        }
+        project
+    }
+
+    pub fn edit(&self, name: &str, from: &str, to: &str) {
+        let text = self.read(name);
+        assert!(text.contains(from), "no {from:?} in {name}");
+        self.write(name, text.replace(from, to));
     }
 
     pub fn add(&self, archive: &str) {
@@ -89,7 +130,11 @@ impl Project {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_goapi-names"));
+        self.start(BINARY, args)
+    }
+
+    fn start(&self, program: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(args).current_dir(self.path("")).env("GOMODCACHE", self.path("$CACHE/"));
         command.env("GOENV", "off").env_remove("GOWORK").env_remove("GOFLAGS").env_remove("CLICOLOR_FORCE");
         command
@@ -100,14 +145,19 @@ impl Project {
     }
 
     pub fn run_with_input(&self, args: &[&str], input: &str) -> Run {
-        let mut command = self.command(args);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        // The binary may rightly exit before it has read everything.
-        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-        let output = child.wait_with_output().unwrap();
-        let stderr = String::from_utf8(output.stderr).unwrap();
-        assert!(!stderr.contains("panicked at"), "{stderr}");
-        Run { status: output.status.code().expect(&stderr), stdout: String::from_utf8(output.stdout).unwrap(), stderr }
+        Run::of(self.command(args), input)
+    }
+
+    /// In `script`, `$0` is the binary.
+    pub fn run_in_shell(&self, script: &str) -> Run {
+        Run::of(self.start("sh", &["-c", script, BINARY]), "")
+    }
+
+    /// What `names` says of each Go type.
+    pub fn names(&self) -> BTreeMap<String, Value> {
+        let report = self.run(&["names", "--format", "json"]).json();
+        let items = report["names"].as_array().unwrap().iter();
+        items.map(|item| (item["go_type"].as_str().unwrap().to_owned(), item.clone())).collect()
     }
 
     /// The JSON report of `check`.
@@ -124,4 +174,9 @@ pub fn subjects(report: &Value, rule: &str) -> Vec<String> {
     let mut subjects: Vec<_> = all.map(|subject| subject.as_str().unwrap().to_owned()).collect();
     subjects.sort();
     subjects
+}
+
+/// The keys of an object, in order.
+pub fn keys(object: &Value) -> Vec<&str> {
+    object.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect()
 }

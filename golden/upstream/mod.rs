@@ -12,8 +12,13 @@ use rayon::prelude::*;
 use record::Record;
 
 /// Fixtures on which the product differs on purpose, each with the last generation in which it does.
-const DIFFERENCES: [(&str, &str); 4] =
-    [("odd-item-type", "v0.37"), ("odd-alias-comment", "v0.34"), ("odd-generic", "v0.37"), ("odd-map-key", "v0.37")];
+const DIFFERENCES: [(&str, &str); 5] = [
+    ("odd-item-type", "v0.37"),
+    ("odd-alias-comment", "v0.34"),
+    ("odd-foreign-alias", "v0.37"),
+    ("odd-generic", "v0.37"),
+    ("odd-map-key", "v0.37"),
+];
 
 fn replay(generation: &str) {
     let record = Record::read(generation);

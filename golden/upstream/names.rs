@@ -1,22 +1,12 @@
 //! `names` against the compiled types and the generator's choice of types.
 
-use std::collections::BTreeMap;
-
-use serde_json::Value;
-
 use super::record::{Case, bare};
 use crate::support::Project;
-
-fn listed(project: &Project) -> BTreeMap<String, Value> {
-    let report = project.run(&["names", "--format", "json"]).json();
-    let items = report["names"].as_array().unwrap().iter();
-    items.map(|item| (item["go_type"].as_str().unwrap().to_owned(), item.clone())).collect()
-}
 
 /// Each name is the one that Go computes at run time.
 pub fn compare(case: &Case, project: &Project) -> Vec<String> {
     let mut found = Vec::new();
-    for (go_type, item) in listed(project) {
+    for (go_type, item) in project.names() {
         // Without a lookup, the package did not compile or the method panicked.
         let Some(upstream) = case.types.get(&go_type).filter(|upstream| upstream.lookup.is_some()) else { continue };
         let name = upstream.method.as_ref().or(upstream.lookup.as_ref());
@@ -32,7 +22,7 @@ pub fn compare_foreseen(case: &Case, project: &Project) -> Vec<String> {
     if case.no_methods || !case.skipped.is_empty() {
         return Vec::new();
     }
-    let listed = listed(project);
+    let listed = project.names();
     // Only the generator of 0.34 takes unexported structs; they are listed once a map holds them.
     let is_due = |go_type| case.asks_for_names || bare(go_type).starts_with(char::is_uppercase);
     let generated = case.types.iter().filter(|(go_type, upstream)| upstream.generated && is_due(go_type));

@@ -154,8 +154,11 @@ func oddities(versions Versions) []*Case {
 	retyped.History = func(files repo.Files) {
 		files["api/v1/types.go"] = strings.Replace(files["api/v1/types.go"], "[]string", "[]int32", 1)
 	}
+	aliased := newShop(versions, "odd-foreign-alias", false, false)
+	aliased.api.decls = append(aliased.api.decls, &decl{comment: optOutMarker, name: "Twin", is: "= shared.Price"})
 	return []*Case{
 		retyped,
+		aliased.toCase(),
 		holding(versions, "odd-alias-comment", []string{size}, &decl{comment: optOutMarker, name: "Spare", fields: []string{size}}, &decl{name: "Twin", is: "= Spare"}),
 		holding(versions, "odd-own-marshaller", []string{size}, &decl{name: "Word", is: "string", extra: []string{marshals}}),
 		holding(versions, "odd-generic", []string{tagged("Box Box[string]", "box")}, &decl{name: "Box[T any]", fields: []string{tagged("Item T", "item")}}),

@@ -129,7 +129,8 @@ func (a *author) helpers() []*decl {
 		d.is = pick(a, "[]", "map[string]") + pick(a, a.structs...)
 	case choice <= 4 && a.mayAlias && len(a.structs) > 0:
 		d.is = "= " + pick(a, a.structs...)
-		if a.mayMarkTypes && a.percent(15*a.careless.names) {
+		// A marker on an alias of another package's type is the fixture odd-foreign-alias.
+		if a.mayMarkTypes && a.percent(15*a.careless.names) && strings.HasPrefix(d.is, "= Part") {
 			d.comment = pick(a, optOutMarker, generateMarker, prefixMarker+"io.example.aliased")
 		}
 		a.structs = append(a.structs, name)
@@ -141,7 +142,8 @@ func (a *author) helpers() []*decl {
 			fmt.Sprintf("func (%s) OpenAPISchemaType() []string { return []string{\"string\"} }", name),
 			fmt.Sprintf("func (%s) OpenAPISchemaFormat() string { return \"\" }", name),
 		}
-	case choice == 6 && a.percent(30):
+	// The generator of 0.34 stops at a slice of interfaces, as all do at odd-map-key.
+	case choice == 6 && a.percent(30) && a.versions.asksForNames():
 		d.is = "interface{}"
 	case choice == 7 && len(a.others) > 0:
 		d.is = pick(a, "= ", "[]") + pick(a, a.others...)

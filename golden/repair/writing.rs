@@ -1,0 +1,83 @@
+//! How files are written.
+
+use std::process::Command;
+
+use super::{MAP, METHODS, assert_untouched};
+use crate::support::Project;
+
+/// As a Windows editor saves it.
+fn resaved(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
+#[test]
+fn a_patch_gives_the_same_tree() {
+    let [patched, written] = [(); 2].map(|()| {
+        let project = Project::example("slash-names");
+        project.write("apis/v1/doc.go", resaved(project.read("apis/v1/doc.go").trim_end()));
+        std::fs::rename(project.path("openapi"), project.path("open api é")).unwrap();
+        project.edit("cmd/server/main.go", "server.DefaultOpenAPIV3Config(openapi.", "f(");
+        project
+    });
+    let args = ["fix", "--rule", "slash-name", "--diff"];
+    assert_untouched(&patched, &args, 1, &["+++ b/open api é/"]);
+    patched.write("../patch", patched.run(&args).stdout);
+    let applied = Command::new("git").args(["apply", "../patch"]).current_dir(patched.path("")).output().unwrap();
+    assert!(applied.status.success(), "{applied:?}");
+    written.run(&args[..3]).expect(0, &[]);
+    assert_eq!(patched.snapshot(), written.snapshot());
+    assert_eq!(written.run(&args).expect(0, &[]).stdout, "");
+}
+
+#[test]
+fn line_endings_and_the_byte_order_mark_stay() {
+    let (clean, saved) = (Project::example("slash-names"), Project::example("slash-names"));
+    let edited = ["apis/v1/doc.go", MAP];
+    edited.iter().for_each(|name| saved.write(name, resaved(&saved.read(name))));
+    [&clean, &saved].iter().for_each(|project| drop(project.run(&["fix"]).expect(0, &[])));
+    for name in edited {
+        assert_eq!(saved.read(name), resaved(&clean.read(name)));
+    }
+    assert_eq!(saved.read(METHODS), clean.read(METHODS).replace('\n', "\r\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_stay() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let project = Project::example("slash-names");
+    let target = project.path("kept.txt");
+    fs::rename(project.path(MAP), &target).unwrap();
+    symlink("../kept.txt", project.path(MAP)).unwrap();
+    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+    project.run(&["fix"]).expect(0, &[]);
+    assert!(project.path(MAP).is_symlink() && project.read("kept.txt").contains("OpenAPIModelName"));
+    assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_changes_nothing() {
+    let project = Project::example("slash-names");
+    project.edit(MAP, "package openapi\n", &format!("package openapi\n{}", "// Padding.\n".repeat(1000)));
+    let before = project.snapshot();
+    // The two small files fit in the limit, and the map does not.
+    let run = project.run_in_shell("trap '' XFSZ; ulimit -f 4; exec \"$0\" fix");
+    run.expect(2, &[MAP, "no file was changed"]);
+    assert_eq!(project.snapshot(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_every_file_old_or_every_file_new() {
+    let repaired = Project::example("slash-names");
+    let before = repaired.snapshot();
+    repaired.run(&["fix"]).expect(0, &[]);
+    for delay in 0..20 {
+        let project = Project::example("slash-names");
+        project.run_in_shell(&format!("\"$0\" fix & sleep 0.{:03}; kill $!; wait", delay * 5));
+        assert!([&before, &repaired.snapshot()].contains(&&project.snapshot()), "after {delay} steps");
+    }
+}
