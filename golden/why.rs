@@ -22,7 +22,7 @@ fn every_spelling_leads_to_the_same_story() {
 
 #[test]
 fn a_near_miss_gets_a_suggestion() {
-    Project::example("slash-names").run(&["why", "Carts"]).expect(1, &["example.com/shop/apis/v1.Cart"]);
+    Project::example("slash-names").run(&["why", "Carts"]).expect(1, &["did you mean Cart?"]);
 }
 
 #[test]

@@ -3,6 +3,9 @@
 //! The command line is the product; this library only lets `main` start it.
 
 // A module imports only from those above it. The blank lines keep rustfmt from sorting them.
+#[cfg(test)]
+mod mutation;
+
 mod source;
 
 mod diagnostic;

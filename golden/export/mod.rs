@@ -45,6 +45,16 @@ fn null_is_allowed_where_go_writes_it() {
 }
 
 #[test]
+fn a_nullable_reference_has_a_branch_for_null() {
+    for (spec, only_null) in
+        [("3.0", json!({"type": "object", "nullable": true, "enum": [null]})), ("3.1", json!({"type": "null"}))]
+    {
+        let branches = &cart("type Cart struct { Next *Cart }", spec)["properties"]["Next"]["anyOf"];
+        assert_eq!(*branches, json!([{"$ref": "#/components/schemas/Cart"}, only_null]));
+    }
+}
+
+#[test]
 fn embeds_and_standard_types_are_as_on_the_wire() {
     let code = "type base struct { Span time.Duration }
         type Cart struct {\nbase\nWhen time.Time\nAddress net.IP\nCount int `json:\",string\"`\nRaw json.RawMessage\n}";
@@ -62,7 +72,7 @@ type Item struct{}
 func (Item) OpenAPIModelName() string { return \"shop.Item\" }
 -- v2/a.go --
 package v2
-type Cart struct{}
+type Cart struct { Size int32 `json:\"size\"` }
 ";
 
 #[test]
@@ -71,7 +81,7 @@ fn a_type_has_several_spellings() {
     for spelling in ["./v1.Item", "example.com/m/v1.Item", "shop.Item", "Item"] {
         assert_eq!(keys(&project.run(&["openapi", spelling]).json()["components"]["schemas"]), ["shop.Item"]);
     }
-    project.run(&["openapi", "Cart"]).expect(2, &["example.com/m/v1.Cart", "example.com/m/v2.Cart"]);
+    project.run(&["openapi", "Cart"]).expect(1, &["example.com/m/v1.Cart", "example.com/m/v2.Cart"]);
 }
 
 #[test]
@@ -92,7 +102,9 @@ fn the_result_passes_check_and_inline() {
         project.run(&["openapi", "./v1.Cart", "--spec", spec, "-o", "api.yaml"]).expect(0, &[]);
         project.run(&["check", "api.yaml", "--strict"]).expect(0, &[]);
         let inlined = project.run(&["inline", "api.yaml", "--root", "v1.Cart", "--format", "json"]).json();
-        assert_eq!(inlined["properties"]["Next"], json!({"type": "object", "nullable": true}), "{spec}");
+        let next = &inlined["properties"]["Next"];
+        assert_eq!((&next["nullable"], keys(&next["properties"])), (&json!(true), vec!["size"]), "{spec}");
+        assert_eq!(next.get("enum"), None, "{spec}");
     }
 }
 

@@ -83,7 +83,7 @@ fn an_existing_file_gains_and_loses_methods() {
 
 #[test]
 fn copies_of_other_modules_are_never_written() {
-    let project = Project::module("");
+    let project = Project::module("require example.org/p v1.0.0\n");
     let package = "// +k8s:openapi-gen=true\npackage p\n\ntype Cart struct{}\n";
     project.write("vendor/modules.txt", "");
     project.write("vendor/example.org/p/doc.go", package);

@@ -1,6 +1,7 @@
 use serde_json::json;
 
 use super::*;
+use crate::mutation::{fixtures, for_each_seed, mutated};
 
 fn read(name: &str, text: &str) -> Result<Vec<serde_json::Value>, String> {
     let document = Document::parse(Path::new(name), text).map_err(|why| why.to_string())?;
@@ -151,4 +152,66 @@ fn what_is_rendered_reads_back_and_damage_never_panics() {
             }
         }
     }
+}
+
+fn assert_spans_lie_in(text: &str, node: &Node) {
+    assert!(text.get(node.span.range()).is_some());
+    node.items().iter().for_each(|item| assert_spans_lie_in(text, item));
+    for member in node.members() {
+        assert!(text.get(member.key_span.range()).is_some());
+        assert_spans_lie_in(text, &member.value);
+    }
+}
+
+#[test]
+fn the_tree_places_every_value_and_can_be_edited() {
+    const PIECES: &[&str] = &[
+        "{",
+        "}",
+        "[",
+        "]",
+        "\"",
+        "'",
+        "\\",
+        "\\ud800",
+        ": ",
+        "- ",
+        "? ",
+        ",",
+        "\n",
+        "\r",
+        "\t",
+        "  ",
+        "#",
+        "é",
+        "\u{feff}",
+        "\u{85}",
+        "&a ",
+        "*a",
+        "<<: ",
+        "!!int ",
+        "|\n",
+        ">-\n",
+        "\n---\n",
+        "\n...\n",
+        "%YAML 1.1\n",
+        "1e999",
+        "0x",
+        "{{",
+    ];
+    let texts = fixtures(&[".yaml", ".json"]);
+    for_each_seed(1000, |rng| {
+        let text = mutated(&texts, PIECES, rng);
+        let Ok(document) = Document::parse(Path::new("-"), &text) else { return };
+        for root in &document.roots {
+            assert_spans_lie_in(&text, root);
+            let mut value = root.to_json();
+            let Some(fields) = value.as_object_mut() else { continue };
+            fields.retain(|_, _| rng.u8(..4) > 0);
+            fields.insert(random_text(rng), random_value(rng, 2));
+            if let Ok(edited) = document.rewrite(&[(root, value.clone())]) {
+                assert!(read("-", &edited).unwrap().contains(&value));
+            }
+        }
+    });
 }

@@ -56,14 +56,14 @@ fn allow_null(schema: &mut Schema, version: Version) {
         values.push(Value::Null);
     }
     // In 3.0 `nullable` widens only the `type` beside it, so null needs a branch of its own there too.
-    let null = match version {
+    let only_null = match version {
         Version::OpenApi31 => json!({"type": "null"}),
         _ => json!({"type": "object", "nullable": true, "enum": [null]}),
     };
     if let Some(target) = schema.shift_remove("$ref") {
-        schema.insert("anyOf".to_owned(), json!([{"$ref": target}, null]));
+        schema.insert("anyOf".to_owned(), json!([{"$ref": target}, only_null]));
     } else if let Some(Value::Array(branches)) = schema.get_mut("oneOf") {
-        branches.push(null);
+        branches.push(only_null);
     }
     match (version, schema.get_mut("type")) {
         (Version::OpenApi31, Some(Value::Array(types))) => types.push("null".into()),

@@ -1,13 +1,10 @@
-//! Properties of `inline`, on seeded mutations of the fixtures. `FUZZ_SECONDS=600` searches for longer.
+//! Properties of `inline`, on seeded mutations of the fixtures.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
 use super::*;
-
-const ROUNDS: u64 = 3000;
 
 /// Every schema in the fixtures of `inline` and of the CRD rules.
 fn fixtures() -> Vec<Json> {
@@ -58,15 +55,9 @@ fn run(text: &str) -> Result<Inlined, Failure> {
     inline(document, &texts, &Options { cut_cycles: true, format: Some(Format::Json), ..Options::default() })
 }
 
-/// Runs `test` with a generator for each seed, and names the first that fail.
 fn for_each_seed(test: impl Fn(&[Json], &mut Rng) + std::panic::RefUnwindSafe) {
-    let seconds = std::env::var("FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let (fixtures, end) = (fixtures(), Instant::now() + Duration::from_secs(seconds));
-    let seeds = (0..).take_while(|&seed| seed < ROUNDS || Instant::now() < end);
-    let failed = seeds.filter(|&seed| std::panic::catch_unwind(|| test(&fixtures, &mut Rng::with_seed(seed))).is_err());
-    let shown = failed.take(10).map(|seed| format!("\nseed {seed}: {}", mutant(&fixtures, &mut Rng::with_seed(seed))));
-    let shown: String = shown.collect();
-    assert!(shown.is_empty(), "{shown}");
+    let fixtures = fixtures();
+    crate::mutation::for_each_seed(3000, |rng| test(&fixtures, rng));
 }
 
 #[test]

@@ -27,7 +27,6 @@ fn union(at: Place, key: &'static str, mut branches: Vec<Schema>) -> Schema {
         return Schema::anything(at);
     }
     let allows_null = branches.iter().any(Schema::names_null);
-    let is_null = |branch: &Schema| branch.types().is_some_and(|types| types.0.is_empty());
     let has_null_branch = branches.iter().any(is_null);
     branches.retain(|branch| !branch.is_nothing() && !is_null(branch));
     let mut schema = match branches.len() {
@@ -42,6 +41,12 @@ fn union(at: Place, key: &'static str, mut branches: Vec<Schema>) -> Schema {
         schema.set("nullable", true);
     }
     schema
+}
+
+/// OpenAPI 3.0 has no type for null, and spells it as a nullable enum of nothing else.
+fn is_null(branch: &Schema) -> bool {
+    branch.types().is_some_and(|types| types.0.is_empty())
+        || (branch.is("nullable") && branch.list("enum") == [Json::Null])
 }
 
 fn several(at: Place, key: &'static str, branches: Vec<Schema>) -> Schema {

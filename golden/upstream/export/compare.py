@@ -46,7 +46,7 @@ def differences(ours: Any, theirs: Any, place: str) -> Iterator[str]:
 def module(folder: Path, name: str, generation: str) -> None:
     """Makes `folder` a module with the generation's requirements."""
     text = (UPSTREAM / generation / "go.mod").read_text()
-    required = "".join(f"require {line.strip()}\n" for line in text.splitlines() if line.startswith("\tk8s.io/"))
+    required = "".join(f"require {each}\n" for each in re.findall(r"^\t(k8s\.io/\S+ v\S+)", text, re.MULTILINE))
     (folder / "go.mod").write_text(f"module {name}\n\ngo 1.26.0\n\n{required}")
 
 

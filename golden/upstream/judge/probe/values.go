@@ -29,11 +29,17 @@ func (f filler) oneIn(n int) bool {
 	return f.chance != nil && f.chance.IntN(n) == 0
 }
 
-// fill sets v. A struct stays zero inside itself: objects lists the enclosing JSON objects' types, and
+// fill sets v. A named type stays zero inside itself: objects lists the enclosing JSON objects' types, and
 // flattened those embedded in the innermost one.
 func (f filler) fill(v reflect.Value, objects, flattened []reflect.Type) {
 	if f.oneIn(4) || decodeSample(v) {
 		return
+	}
+	if kind := v.Kind(); v.Type().Name() != "" && (kind == reflect.Map || kind == reflect.Slice) {
+		if slices.Contains(objects, v.Type()) {
+			return
+		}
+		objects = append(slices.Clip(objects), v.Type())
 	}
 	switch v.Kind() {
 	case reflect.Bool:
