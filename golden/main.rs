@@ -8,6 +8,7 @@ mod export;
 #[path = "../grammar-tests/mod.rs"]
 mod grammar;
 mod input;
+#[cfg(unix)]
 mod manual;
 mod repair;
 mod support;

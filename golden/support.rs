@@ -86,9 +86,14 @@ impl Project {
 
     /// A copy of one of `examples`, whose maps the real generator wrote.
     pub fn example(name: &str) -> Self {
-        let (project, dir) = (Self::new(""), repository_root().join("examples").join(name));
+        Self::copy_of(&format!("examples/{name}"), "")
+    }
+
+    pub fn copy_of(from: &str, to: &str) -> Self {
+        let (project, dir) = (Self::new(""), repository_root().join(from));
         for path in files_below(&dir) {
-            project.write(path.strip_prefix(&dir).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+            let copy = Path::new(to).join(path.strip_prefix(&dir).unwrap());
+            project.write(copy.to_str().unwrap(), fs::read(&path).unwrap());
         }
         project
     }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 /// The largest file that is read.
@@ -131,6 +132,12 @@ impl Text {
     }
 }
 
+static FILES_READ: AtomicUsize = AtomicUsize::new(0);
+
+pub(crate) fn files_read() -> usize {
+    FILES_READ.load(Ordering::Relaxed)
+}
+
 /// The bytes of a file, or of standard input for [`STDIN`], up to the size limit.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
     // It can be read only once, and `why` asks twice.
@@ -138,6 +145,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
     if path == Path::new(STDIN) {
         return STANDARD_INPUT.get_or_init(|| read_within_limit(io::stdin(), 0)).clone();
     }
+    FILES_READ.fetch_add(1, Ordering::Relaxed);
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     read_within_limit(file, size)

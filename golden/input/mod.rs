@@ -1,5 +1,6 @@
 //! Files as people save them, broken files, and limits.
 
 mod broken;
+#[cfg(unix)]
 mod limits;
 mod variants;

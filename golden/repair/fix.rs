@@ -54,6 +54,16 @@ fn an_old_server_is_left_alone_until_the_upgrade() {
 }
 
 #[test]
+fn another_module_of_the_same_path_is_left_alone() {
+    let project = Project::copy_of("examples", "");
+    let mut before = project.snapshot();
+    project.run(&["fix", "upgrade", "--apiserver", "v0.35.0"]).expect(0, &["changed 3 files"]);
+    let mut after = project.snapshot();
+    [&mut before, &mut after].into_iter().for_each(|files| files.retain(|path, _| !path.starts_with("upgrade")));
+    assert_eq!(before, after);
+}
+
+#[test]
 fn an_allowed_name_stays() {
     let project = Project::example("slash-names");
     project.write(

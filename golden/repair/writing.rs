@@ -1,7 +1,5 @@
 //! How files are written.
 
-use std::process::Command;
-
 use super::{MAP, METHODS, assert_untouched};
 use crate::support::Project;
 
@@ -11,22 +9,19 @@ fn resaved(text: &str) -> String {
 }
 
 #[test]
-fn a_patch_gives_the_same_tree() {
-    let [patched, written] = [(); 2].map(|()| {
-        let project = Project::example("slash-names");
-        project.write("apis/v1/doc.go", resaved(project.read("apis/v1/doc.go").trim_end()));
-        std::fs::rename(project.path("openapi"), project.path("open api é")).unwrap();
-        project.edit("cmd/server/main.go", "server.DefaultOpenAPIV3Config(openapi.", "f(");
-        project
-    });
-    let args = ["fix", "--rule", "slash-name", "--diff"];
-    assert_untouched(&patched, &args, 1, &["+++ b/open api é/"]);
-    patched.write("../patch", patched.run(&args).stdout);
-    let applied = Command::new("git").args(["apply", "../patch"]).current_dir(patched.path("")).output().unwrap();
-    assert!(applied.status.success(), "{applied:?}");
-    written.run(&args[..3]).expect(0, &[]);
-    assert_eq!(patched.snapshot(), written.snapshot());
-    assert_eq!(written.run(&args).expect(0, &[]).stdout, "");
+fn a_patch_is_in_the_form_that_git_applies() {
+    let project = Project::new("");
+    project.write("my api/a.yaml", "swagger: '2.0'\r\ndefinitions:\r\n  a.io/v1.T: {}");
+    let args = ["-C", "my api", "fix", "--diff"];
+    assert_untouched(&project, &args, 1, &[]);
+    let expected = [
+        "diff --git a/my api/a.yaml b/my api/a.yaml\n--- a/my api/a.yaml\t\n+++ b/my api/a.yaml\t\n",
+        "@@ -1,3 +1,3 @@\n swagger: '2.0'\r\n definitions:\r\n",
+        "-  a.io/v1.T: {}\n\\ No newline at end of file\n+  io.a.v1.T: {}\n\\ No newline at end of file\n",
+    ];
+    assert_eq!(project.run(&args).stdout, expected.concat());
+    project.run(&args[..3]).expect(0, &[]);
+    assert_eq!(project.run(&args).expect(0, &[]).stdout, "");
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod inline;
 mod names;
 mod openapi;
 mod output;
+mod progress;
 mod stubs;
 mod why;
 mod write;
@@ -101,6 +102,7 @@ pub(crate) fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(working_dir) => Paths { working_dir },
         Err(failure) => return output::fail(&failure, &Paths { working_dir: PathBuf::new() }),
     };
+    progress::start();
     let outcome = match cli.command {
         Command::Check(args) => check::run(args, &paths),
         Command::Fix(args) => fix::run(args, &paths),

@@ -1,10 +1,11 @@
-//! The only place that prints.
+//! The only place that prints results and notes.
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::ColorChoice;
 
+use super::progress;
 use crate::diagnostic::Failure;
 use crate::report::text::RED;
 use crate::report::{Paths, inert};
@@ -29,6 +30,7 @@ pub(super) fn data(text: &str) -> Result<(), Failure> {
 }
 
 fn deliver(mut stream: impl Write, text: &str) -> Result<(), Failure> {
+    progress::stop();
     match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
         // A reader such as `head` has seen enough.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -40,6 +42,7 @@ fn deliver(mut stream: impl Write, text: &str) -> Result<(), Failure> {
 
 /// Prints to standard error. If that fails, there is nowhere left to say so.
 pub(super) fn note(text: &str) {
+    progress::stop();
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 

@@ -125,6 +125,11 @@ impl Finding {
         }
     }
 
+    /// Every place that it mentions.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        self.all_related().map(|related| &related.location).chain([&self.location])
+    }
+
     /// The finding's own related places, then each subject's.
     pub fn all_related(&self) -> impl Iterator<Item = &Related> {
         self.related.iter().chain(self.subjects.iter().flat_map(|subject| &subject.related))

@@ -155,7 +155,14 @@ impl<'a> Layout<'a> {
         let written = if is_flow {
             let colon = if self.is_spaced { ": " } else { ":" };
             let key = entry.key.map(|key| format!("{}{colon}", Json::from(key))).unwrap_or_default();
-            key + &if indent.is_some() { self.pretty(entry.value)? } else { entry.value.to_string() }
+            let plain = entry.value.as_str().filter(|text| self.format == Format::Yaml && is_plain(text));
+            key + &if let Some(text) = plain {
+                text.to_owned()
+            } else if indent.is_some() {
+                self.pretty(entry.value)?
+            } else {
+                entry.value.to_string()
+            }
         } else {
             let value = entry.value.clone();
             let alone =

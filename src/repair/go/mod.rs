@@ -9,6 +9,7 @@ mod rekey;
 mod stubs;
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 
 use super::Plan;
 use crate::diagnostic::{Failure, Finding, Rule};
@@ -75,8 +76,8 @@ fn is_about_prefix(fault: &MarkerFault) -> bool {
 /// The state of one `fix`, from step to step.
 #[derive(Default)]
 pub(crate) struct Fixer {
-    /// The import paths of the packages that were given methods.
-    stubbed: HashSet<String>,
+    /// The directories of the packages that were given methods.
+    stubbed: HashSet<PathBuf>,
 }
 
 impl Fixer {
@@ -90,8 +91,13 @@ impl Fixer {
         plan: &mut Plan,
     ) {
         let done = plan.changes.len();
-        let lacking = subjects(findings.iter().copied().filter(|finding| wants_methods(finding)));
-        let is_concerned = |api: &&ApiPackage| api.models.iter().any(|model| is_among(&model.named, &lacking));
+        let lacking = findings.iter().copied().filter(|finding| wants_methods(finding));
+        // Two modules of one repository may have the same path, so a name alone does not tell the package.
+        let dirs: HashSet<_> = lacking.clone().flat_map(Finding::locations).filter_map(|at| at.path.parent()).collect();
+        let lacking = subjects(lacking);
+        let is_concerned = |api: &&ApiPackage| {
+            dirs.contains(&*api.package.sources.dir) && api.models.iter().any(|model| is_among(&model.named, &lacking))
+        };
         let places: HashSet<_> =
             findings.iter().filter(|each| each.rule == Rule::BadMarker).map(|each| &each.location).collect();
         for api in survey.packages.iter().filter(|api| api.package.complete().is_ok()) {
@@ -112,7 +118,7 @@ impl Fixer {
             let request = Request { package: api.package, prefix: None, mends_slashes: true, spared: &allowed.names };
             stubs::add(repository, survey, &request, &mut claims, plan);
             if plan.changes.len() > before {
-                self.stubbed.insert(api.package.import_path.to_owned());
+                self.stubbed.insert(api.package.sources.dir.clone());
             }
         }
         if plan.changes.len() > done {
@@ -124,9 +130,10 @@ impl Fixer {
             let is_in_map =
                 |finding: &&Finding| finding.all_related().any(|each| each.location.path == map.file.file.path);
             let is_faulty = findings.iter().filter(|finding| wants_keys(finding)).any(is_in_map);
+            let is_stubbed =
+                |path: &str| map.file.package.program.own_dir(path).is_some_and(|dir| self.stubbed.contains(&dir));
             let is_wanted = |key: &str, import_path: &str| {
-                !allowed.names.contains(key)
-                    && (self.stubbed.contains(import_path) || (is_faulty && miskeyed.contains(key)))
+                !allowed.names.contains(key) && (is_stubbed(import_path) || (is_faulty && miskeyed.contains(key)))
             };
             rekey::rekey(repository, survey, map, &is_wanted, plan);
         }

@@ -41,10 +41,7 @@ pub(crate) fn check(survey: &Survey) -> Report {
     };
     let mut report = Report { counts: counts(survey), ..Report::default() };
     RULES.par_iter().map(run).collect::<Vec<_>>().into_iter().for_each(|each| report.absorb(each));
-    report.findings.retain(|finding| {
-        let related = finding.all_related().map(|related| &related.location);
-        related.chain([&finding.location]).any(|location| survey.scope.has_file(&location.path))
-    });
+    report.findings.retain(|finding| finding.locations().any(|location| survey.scope.has_file(&location.path)));
     report
 }
 
