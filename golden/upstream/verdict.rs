@@ -44,8 +44,17 @@ fn serves_unasked_kind(case: &Case) -> bool {
     kinds.any(|(kind, upstream)| !(upstream.keyed || (upstream.chosen && case.maps_package_of(kind))))
 }
 
-/// From 0.35 on a slash is an error even where no other definition refers to the name.
+/// A faulty name in a served map is an error even where no kind leads to its type yet.
 fn is_deliberate(case: &Case, error: &Claim) -> bool {
-    let is_kind = || case.types.values().any(|t| !t.reaches.is_empty() && t.method.as_deref() == Some(error.subject));
-    error.rule == "slash-name" && case.asks_for_names && (!case.published.contains(error.subject) || is_kind())
+    let mut named_so = case.types.iter().filter(|(_, upstream)| upstream.method.as_deref() == Some(error.subject));
+    let is_reached = |go_type: &str| case.types.values().any(|kind| kind.reaches.iter().any(|each| each == go_type));
+    match error.rule {
+        "slash-name" => {
+            let is_kind = named_so.any(|(_, upstream)| !upstream.reaches.is_empty());
+            case.asks_for_names && (!case.published.contains(error.subject) || is_kind)
+        }
+        "duplicate-name" => named_so.any(|(go_type, _)| !is_reached(go_type)),
+        "wrong-model-name" => !is_reached(error.subject),
+        _ => false,
+    }
 }

@@ -142,16 +142,23 @@ func (a *author) helpers() []*decl {
 			fmt.Sprintf("func (%s) OpenAPISchemaType() []string { return []string{\"string\"} }", name),
 			fmt.Sprintf("func (%s) OpenAPISchemaFormat() string { return \"\" }", name),
 		}
-	// The generator of 0.34 stops at a slice of interfaces, as all do at odd-map-key.
-	case choice == 6 && a.percent(30) && a.versions.asksForNames():
-		d.is = "interface{}"
-	case choice == 7 && len(a.others) > 0:
+	case choice == 6 && a.percent(30):
+		d.name, d.is = a.fresh("Any"), "interface{}"
+	case choice == 7 && len(a.others) > 0 && a.mayAlias:
 		d.is = pick(a, "= ", "[]") + pick(a, a.others...)
+		if isInterface(d.is) {
+			return nil
+		}
 	default:
 		return nil
 	}
-	a.others = append(a.others, name)
+	a.others = append(a.others, d.name)
 	return []*decl{d}
+}
+
+// isInterface marks the types that no slice may hold: the generator stops there, as it does at odd-map-key.
+func isInterface(goType string) bool {
+	return strings.Contains(goType, "Any")
 }
 
 // fill adds fields, each under a Go name that the struct does not have yet.
@@ -235,7 +242,11 @@ func (a *author) fieldType() string {
 	case choice < 4 && len(a.structs) > 0:
 		return pick(a, "", "", "*", "[]", "[]*", "map[string]", "map[string][]") + pick(a, a.structs...)
 	case choice < 6 && len(a.others) > 0:
-		return pick(a, "", "*", "[]") + pick(a, a.others...)
+		other := pick(a, a.others...)
+		if isInterface(other) {
+			return pick(a, "", "*") + other
+		}
+		return pick(a, "", "*", "[]") + other
 	}
 	return pick(a, "string", "*string", "int32", "int64", "bool", "float64", "[]byte", "[]string", "[2]int32", "map[string]string", "metav1.Time")
 }

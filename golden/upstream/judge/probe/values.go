@@ -102,10 +102,7 @@ func (f filler) fillStruct(v reflect.Value, objects, flattened []reflect.Type) {
 	}
 	for i := range t.NumField() {
 		field := t.Field(i)
-		if !field.IsExported() && !field.Anonymous {
-			continue
-		}
-		// An embedded struct of an unexported type is on the wire, yet reflect will not set it.
+		// reflect will not set an unexported field, yet one may be on the wire, or decide what omitzero does.
 		target := reflect.NewAt(field.Type, unsafe.Pointer(v.Field(i).UnsafeAddr())).Elem()
 		if tag := field.Tag.Get("json"); field.Anonymous && (tag == "" || tag[0] == ',') {
 			f.fill(target, objects, append(slices.Clip(flattened), t))
