@@ -37,29 +37,13 @@ impl Inputs {
         dir
     }
 
-    fn copy_of_api(&self, name: &str) -> PathBuf {
-        let dir = self.fresh(name);
-        run("cp", &dir, &["-R", &format!("{}/.", download("k8s.io/api")), "."]);
+    /// A module that can be written to, with its dependencies on disk.
+    pub fn module(&self, module: &str) -> PathBuf {
+        let dir = self.fresh(&module.replace('/', "-"));
+        run("cp", &dir, &["-R", &format!("{}/.", download(module)), "."]);
         run("chmod", &dir, &["-R", "u+w", "."]);
         run("go", &dir, &["mod", "download"]);
         dir
-    }
-
-    /// With its dependencies on disk.
-    pub fn api(&self) -> PathBuf {
-        self.copy_of_api("k8s.io-api")
-    }
-
-    /// The same with a generated map, and the command that generates it.
-    pub fn api_with_map(&self) -> (PathBuf, Contender) {
-        let dir = self.copy_of_api("k8s.io-api-with-map");
-        let marked = run("rg", &dir, &["-l", "-g", "doc.go", r"\+k8s:openapi-gen=true", "."]);
-        let mut args =
-            vec!["--output-dir", "openapi", "--output-pkg", "k8s.io/api/openapi", "--report-filename", "/dev/null"];
-        args.extend(marked.lines().map(|doc| doc.trim_end_matches("/doc.go")));
-        let generate = Contender::new(run("go", GENERATION, &["tool", "-n", "openapi-gen"]), &dir, &args);
-        generate.output();
-        (dir, generate.label("openapi-gen".to_owned()))
     }
 
     pub fn kubernetes_spec(&self) -> PathBuf {
@@ -73,4 +57,13 @@ impl Inputs {
         run("npm", &self.dir, &["install", "--silent", "--prefix", "node", "@redocly/cli@2"]);
         self.dir.join("node/node_modules/.bin/redocly")
     }
+}
+
+/// The command that generates a map in `out` for the marked packages below `path`, and for `others`.
+pub fn openapi_gen(dir: &Path, path: &str, out: &Path, others: &[&str]) -> Contender {
+    let marked = run("rg", dir, &["-l", "-g", "doc.go", r"\+k8s:openapi-gen=true", path]);
+    let out = out.to_str().unwrap();
+    let mut args = vec!["--output-dir", out, "--output-pkg", "example.com/openapi", "--report-filename", "/dev/null"];
+    args.extend(marked.lines().map(|doc| doc.trim_end_matches("/doc.go")).chain(others.iter().copied()));
+    Contender::new(run("go", GENERATION, &["tool", "-n", "openapi-gen"]), dir, &args).label("openapi-gen".to_owned())
 }

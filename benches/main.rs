@@ -9,10 +9,13 @@ mod synthetic;
 
 use std::path::Path;
 
-use inputs::Inputs;
+use inputs::{Inputs, openapi_gen};
 use measure::{Contender, race};
 
-const GROUPS: [(&str, fn(&Inputs)); 5] =
+type Group = (&'static str, fn(&Inputs));
+
+const API: &str = "k8s.io/api";
+const GROUPS: [Group; 5] =
     [("api", api), ("generator", generator), ("document", document), ("threads", threads), ("scale", scale)];
 /// Peers that take seconds run fewer rounds.
 const SLOW_ROUNDS: usize = 3;
@@ -47,13 +50,21 @@ fn against_ripgrep(dir: &Path, path: &str) {
 }
 
 fn api(inputs: &Inputs) {
-    against_ripgrep(&inputs.api(), ".");
+    against_ripgrep(&inputs.module(API), ".");
 }
 
 fn generator(inputs: &Inputs) {
-    let (dir, generate) = inputs.api_with_map();
+    let dir = inputs.module("sigs.k8s.io/kueue@v0.17.8");
+    let others =
+        ["apis/meta/v1", "api/resource", "runtime", "version"].map(|name| format!("k8s.io/apimachinery/pkg/{name}"));
+    let generate = openapi_gen(&dir, "./apis/visibility", &inputs.fresh("map"), &others.each_ref().map(String::as_str));
+    race("Kueue", SLOW_ROUNDS, &[ours(&dir, &["check", "./apis/visibility"]).may_find(), generate]);
+
+    // It has no map of its own. The round that warms the caches writes one.
+    let dir = inputs.module(API);
+    let generate = openapi_gen(&dir, ".", &dir.join("openapi"), &[]);
     let export = ours(&dir, &["openapi", "--upstream", "./..."]);
-    race("k8s.io/api with its map", SLOW_ROUNDS, &[ours(&dir, &["check"]).may_find(), export, generate]);
+    race("k8s.io/api with a map", SLOW_ROUNDS, &[ours(&dir, &["check"]).may_find(), export, generate]);
 }
 
 fn document(inputs: &Inputs) {
@@ -65,7 +76,7 @@ fn document(inputs: &Inputs) {
 
 fn threads(inputs: &Inputs) {
     for (title, dir) in
-        [("k8s.io/api", inputs.api()), ("2,000 packages and their map", synthetic::module(inputs, 2000, 10, 1))]
+        [("k8s.io/api", inputs.module(API)), ("2,000 packages and their map", synthetic::module(inputs, 2000, 10, 1))]
     {
         let with = |count| ours(&dir, &["check", "--format", "json"]).may_find().env("RAYON_NUM_THREADS", count);
         let contenders = ["2", "1"].map(|count| with(count).label(format!("{count} thread(s)")));

@@ -1,7 +1,8 @@
 //! A type's several names. The faults lie between them.
 
-use std::collections::HashSet;
 use std::fmt;
+
+use foldhash::HashSet;
 
 use crate::diagnostic::{Fact, Gap};
 use crate::generator::Pins;

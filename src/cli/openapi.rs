@@ -1,7 +1,8 @@
 //! `openapi`.
 
-use std::collections::HashSet;
 use std::process::ExitCode;
+
+use foldhash::HashSet;
 
 use super::deliver::Destination;
 use super::{Outcome, Preview};
@@ -61,7 +62,7 @@ pub(super) fn run(args: Args, paths: &Paths) -> Outcome {
     let lookup = Lookup::new(&repository);
     let mut roots =
         args.types.iter().map(|given| targets::resolve(&lookup, given)).collect::<Result<Vec<_>, _>>()?.concat();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     roots.retain(|root| seen.insert(root.name()));
     if args.webhook.is_some() && roots.len() > 1 {
         return Err(Failure::cannot_run(format!("--webhook takes one type, and {} were named", roots.len())));

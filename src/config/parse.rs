@@ -1,10 +1,10 @@
 //! Reads the file, and refuses what it does not understand by line and key.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use globset::{Glob, GlobSet};
 use toml_edit::{Document, Item, Key, TableLike, Value};
 
@@ -16,7 +16,7 @@ use crate::source::{LineIndex, Position, Text, Unreadable};
 type Span = Option<Range<usize>>;
 
 pub(super) fn config(path: &Path, text: Text) -> Result<Config, Unreadable> {
-    let mut reader = Reader { lines: LineIndex::new(&text.body), paths: HashMap::new() };
+    let mut reader = Reader { lines: LineIndex::new(&text.body), paths: HashMap::default() };
     let document = Document::parse(text.body.as_str()).map_err(|error| {
         let position = reader.position(error.span());
         let line = text.body.lines().nth(position.line as usize - 1).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! `x-kubernetes-list-type` and its keys.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Faults;
 use super::keyword::{LIST_KEYS, LIST_TYPE, MAP_TYPE};
@@ -47,7 +47,7 @@ fn map(word: &Member, keys: &[Node], items: &Schema, faults: &mut Faults) {
         return faults.because(word, items.type_at(), "the items of a map list need `type: object`");
     }
     let required: HashSet<_> = items.list("required").iter().map(|name| name.as_str().unwrap_or_default()).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for key in keys {
         let name = key.as_str().unwrap_or_default();
         let mut refuse = |at, rest| faults.because(word, at, format!("the list-map key `{name}` {rest}"));

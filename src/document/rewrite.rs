@@ -1,7 +1,6 @@
 //! Turns a change of a document's value into the least edits of its text.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use serde_json::Value as Json;
 use similar::{Algorithm, DiffTag};
 
@@ -122,7 +121,7 @@ impl Editor<'_> {
     fn finish(mut self) -> Option<String> {
         // Each alias of an anchor asks for the same edit.
         if self.layout.format == Format::Yaml {
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::default();
             self.edits.retain(|edit| seen.insert(edit.clone()));
         }
         splice(self.layout.text, self.edits.into_iter().map(|(span, new)| (span.range(), new)).collect())

@@ -1,9 +1,10 @@
 //! The tree that both formats are read into.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 /// A range of bytes in the file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -105,7 +106,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn to_json(&self) -> serde_json::Value {
-        self.to_json_with(&HashMap::new())
+        self.to_json_with(&HashMap::default())
     }
 
     /// As JSON, with other text in place of the strings at some spans.

@@ -1,8 +1,8 @@
 //! YAML, with aliases and merge keys resolved.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
 
+use foldhash::{HashMap, HashSet};
 use granit_parser::{Event, Parser, ScalarStyle, StrInput, StructureStyle};
 
 use super::{Fault, Member, Node, Span, Value, scalar};
@@ -23,7 +23,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>, Fault> {
     let mut reader = Reader {
         text,
         parser: Parser::new_from_str_with_options(text, options),
-        anchors: HashMap::new(),
+        anchors: HashMap::default(),
         members: Vec::new(),
         items: Vec::new(),
         end: 0,

@@ -1,6 +1,6 @@
 //! Schemas as openapi-gen writes them, faults included.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::comment::Doc;
 use super::described::{Described, described};
@@ -46,7 +46,7 @@ impl<'a> Exporter<'_, 'a> {
         if let Some(field) = found.endless {
             return Err(fails(&field.location(), "the struct is inlined into itself"));
         }
-        let (mut properties, mut required, mut seen) = (Schema::new(), Vec::new(), HashSet::new());
+        let (mut properties, mut required, mut seen) = (Schema::new(), Vec::new(), HashSet::default());
         for (name, field) in &found.written {
             let (doc, tag) = (Doc::of_field(field), JsonTag::of(field));
             if !seen.insert(name) {

@@ -1,7 +1,6 @@
 //! Gives a schema its final references, and the spelling of one version of OpenAPI.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::{Value, json};
 
 use super::names::Name;

@@ -1,7 +1,6 @@
 //! Each kind's group and version, as its package registers them.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::json;
 
 use super::Schema;
@@ -22,7 +21,7 @@ pub(super) struct Groups<'f, 'a> {
 
 impl<'f, 'a> Groups<'f, 'a> {
     pub fn new(files: &'f Files) -> Self {
-        Self { files, by_package: HashMap::new() }
+        Self { files, by_package: HashMap::default() }
     }
 
     pub fn mark(&mut self, named: &Named<'a>, schema: &mut Schema) {

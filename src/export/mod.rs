@@ -17,9 +17,10 @@ pub(crate) mod targets;
 mod unions;
 mod validation;
 
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, HashMap};
 
+use foldhash::HashMap;
 use serde_json::{Map, Value};
 
 use crate::diagnostic::{Failure, Gap};
@@ -56,8 +57,14 @@ struct Exporter<'e, 'a> {
 
 /// The document that defines `roots` and all that they reach.
 pub(crate) fn document(roots: &[Named], options: &Options, files: &Files) -> Made<Value> {
-    let mut exporter =
-        Exporter { options, pending: roots.to_vec(), enums: HashMap::new(), open: Vec::new(), depth: 0, schemas: 0 };
+    let mut exporter = Exporter {
+        options,
+        pending: roots.to_vec(),
+        enums: HashMap::default(),
+        open: Vec::new(),
+        depth: 0,
+        schemas: 0,
+    };
     let mut defined = BTreeMap::new();
     while let Some(named) = exporter.pending.pop() {
         if let Entry::Vacant(slot) = defined.entry(named.name().to_string()) {

@@ -1,6 +1,6 @@
 //! The names of the exported definitions.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Made, Options, refusal};
 use crate::document::pointer;
@@ -21,10 +21,13 @@ pub(super) fn assign<'n, 'a: 'n>(
     options: &Options,
 ) -> Made<HashMap<String, Name>> {
     let types: Vec<_> = types.collect();
-    let mut short =
-        if options.short_names { shortened(types.iter().map(|named| named.name()).collect()) } else { HashMap::new() };
-    let (mut names, mut holders) = (HashMap::new(), HashMap::new());
-    let mut markers = HashMap::new();
+    let mut short = if options.short_names {
+        shortened(types.iter().map(|named| named.name()).collect())
+    } else {
+        HashMap::default()
+    };
+    let (mut names, mut holders) = (HashMap::default(), HashMap::default());
+    let mut markers = HashMap::default();
     for named in types {
         let of_package =
             markers.entry(named.package().import_path).or_insert_with(|| PackageMarkers::new(named.package()));
@@ -62,8 +65,8 @@ fn shortened<'a>(types: Vec<TypeName<'a>>) -> HashMap<TypeName<'a>, String> {
             .flat_map(|each| each.split(|c: char| !c.is_alphanumeric()));
         words.chain([go_type.name]).map(capitalised).collect::<String>()
     };
-    let mut names = HashMap::new();
-    let mut taken = HashMap::new();
+    let mut names = HashMap::default();
+    let mut taken = HashMap::default();
     let mut open = types;
     for length in 0.. {
         open.iter().for_each(|&go_type| *taken.entry(spell(go_type, length)).or_insert(0) += 1);

@@ -1,7 +1,8 @@
 //! `+union` and its kin, as `x-kubernetes-unions`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
 use super::comment::Doc;
@@ -13,7 +14,7 @@ use crate::source::MAX_DEPTH;
 
 pub(super) fn extension(named: &Named, rule: InlineRule) -> Made<Schema> {
     let mut unions = Vec::new();
-    gather(named, rule, &mut HashSet::new(), &mut unions)?;
+    gather(named, rule, &mut HashSet::default(), &mut unions)?;
     Ok((!unions.is_empty()).then(|| ("x-kubernetes-unions".to_owned(), unions.into())).into_iter().collect())
 }
 

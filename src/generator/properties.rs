@@ -1,6 +1,6 @@
 //! The properties that the generator writes for a struct. Its rule is not that of `encoding/json`.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::markers::is_opted_out;
 use super::versions::InlineRule;

@@ -160,7 +160,12 @@ impl GoFile {
     /// The generated map in this file, read when first asked for.
     pub fn map(&self) -> Result<Option<&GeneratedMap>, Unreadable> {
         let Some(source) = &self.map_source else { return Ok(None) };
-        self.map.get_or_init(|| source.read()).as_ref().map(Option::as_ref).map_err(Clone::clone)
+        // Not inside `get_or_init`, since reading uses rayon.
+        let read = self.map.get().unwrap_or_else(|| {
+            let read = source.read();
+            self.map.get_or_init(|| read)
+        });
+        read.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 
     /// Fills in the file. If it declares the map's function, returns all its plain functions.

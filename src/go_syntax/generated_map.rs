@@ -1,7 +1,9 @@
 //! The `GetOpenAPIDefinitions` function that openapi-gen writes, in every shape since 2017.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::expr::{self, Element, Expr, Form};
 use super::lexer::{Parsed, SyntaxError};
@@ -117,7 +119,8 @@ impl Reader<'_> {
             let definition = self.entry_value(&element.value).map_err(|error| self.placed(error));
             Ok(MapEntry { key: self.name(key), definition })
         };
-        let entries = elements.iter().map(entry).collect::<Parsed<_>>()?;
+        let entries: Vec<_> = elements.par_iter().map(entry).collect();
+        let entries = entries.into_iter().collect::<Parsed<_>>()?;
         Ok(Some(GeneratedMap { position: self.lines.position(function.start), entries }))
     }
 

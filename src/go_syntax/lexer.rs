@@ -118,7 +118,7 @@ impl<'a> Lexer<'a> {
             let (kind, end) = match byte {
                 b' ' | b'\t' | b'\r' | b'\n' => {
                     starts_line |= byte == b'\n';
-                    self.at += 1;
+                    self.at += 1 + bytes[start + 1..].iter().take_while(|&&byte| byte == b'\t').count();
                     continue;
                 }
                 b'/' if matches!(bytes.get(start + 1), Some(b'/' | b'*')) => {

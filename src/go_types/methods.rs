@@ -1,6 +1,6 @@
 //! Method sets: what a type declares, and what its embedded fields promote.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::file_scope::FileScope;
 use super::types::{Field, Named, Type, TypeName, Unknown, endless};
@@ -99,7 +99,7 @@ impl<'a> Named<'a> {
         let mut steps: Vec<_> = embedded
             .map(|field| Step { outermost: field.clone(), field, through_nil: false, repeated: false })
             .collect();
-        let mut seen = HashMap::from([(self.name(), (0, 0..0))]);
+        let mut seen = HashMap::from_iter([(self.name(), (0, 0..0))]);
         // Set once a pair of types may have made the selector ambiguous, and may not have.
         let mut doubt = None;
         for depth in 1..=MAX_DEPTH {

@@ -1,8 +1,8 @@
 //! The fields that `encoding/json` writes for a struct.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use super::methods::{Hint, Selection};
@@ -98,10 +98,10 @@ impl<'a> Wire<'a> {
     pub fn of(owner: Option<TypeName<'a>>, fields: Vec<Field<'a>>) -> Fact<Self> {
         let mut wire = Self::default();
         let mut candidates = Vec::new();
-        let mut visited = HashSet::new();
+        let mut visited = HashSet::default();
         let mut level = vec![Pending { type_name: owner, fields, embed: None, order: Vec::new() }];
         while !level.is_empty() {
-            let mut counts = HashMap::<_, usize>::new();
+            let mut counts = HashMap::<_, usize>::default();
             level.iter().filter_map(|pending| pending.type_name).for_each(|name| *counts.entry(name).or_default() += 1);
             let mut next = Vec::new();
             for pending in level {

@@ -1,7 +1,6 @@
 //! Makes one schema of two that apply to the same value.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use indexmap::map::Entry;
 use serde_json::Value as Json;
 

@@ -1,7 +1,6 @@
 //! Drops what the CRD rules still object to, such as a default that does not fit, until they object to nothing.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::schema::{Part, Place, Schema};

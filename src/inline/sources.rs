@@ -1,9 +1,9 @@
 //! The files that references lead to, and the node that a reference names.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use elsa::FrozenVec;
+use foldhash::HashMap;
 
 use super::schema::Place;
 use crate::diagnostic::Failure;
@@ -59,7 +59,7 @@ pub(super) struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     pub fn new(texts: &'a FrozenVec<String>, input: Document<'a>) -> Self {
-        Self { texts, documents: vec![input], members: HashMap::new(), names: HashMap::new() }
+        Self { texts, documents: vec![input], members: HashMap::default(), names: HashMap::default() }
     }
 
     pub fn location(&self, place: Place) -> Location {
@@ -108,7 +108,7 @@ impl<'a> Sources<'a> {
 
     fn named(&mut self, name: &str, file: usize, root: &Node<'a>) -> Option<Node<'a>> {
         let index = self.names.entry(Place { file, span: root.span }).or_insert_with(|| {
-            let mut index = Index::new();
+            let mut index = Index::default();
             collect_names(root, &mut index);
             index
         });

@@ -1,7 +1,6 @@
 //! `anyOf` and `oneOf` that stand for something simpler: a wrapper, a nullable, an enum or a list of types.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde_json::Value as Json;
 
 use super::merge::{self, Mode};
@@ -17,7 +16,7 @@ pub(super) fn simplify(schema: &mut Schema) {
 
 /// The schema of a value that fits any of `choices`.
 pub(super) fn either(at: Place, mut choices: Vec<Schema>) -> Schema {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     choices.retain(|choice| seen.insert(choice.to_json().to_string()));
     union(at, "anyOf", choices)
 }
@@ -58,7 +57,7 @@ fn several(at: Place, key: &'static str, branches: Vec<Schema>) -> Schema {
     }
     let all_say_only = |keys: &[&str]| branches.iter().all(|branch| branch.says_only(keys));
     if all_say_only(&["type", "nullable", "enum"]) && branches.iter().all(|branch| branch.has("enum")) {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let choices = branches.iter().flat_map(|branch| branch.list("enum"));
         schema.set("enum", choices.filter(|choice| seen.insert(choice.to_string())).cloned().collect::<Json>());
     } else if types == Some(Types::int_or_string()) && branches.len() == 2 && branches.iter().all(has_only_own_bounds) {

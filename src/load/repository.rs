@@ -1,10 +1,10 @@
 //! Everything that can be known of the Go code around the PATHs. Nothing is read before it is asked for.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use elsa::sync::FrozenMap;
+use foldhash::HashSet;
 use rayon::prelude::*;
 use regex::bytes::Regex;
 
@@ -72,7 +72,7 @@ impl Repository {
     /// Every program that can be read: first those around the PATHs, then the rest of the repository's.
     pub fn programs(&self) -> Vec<&Program> {
         let dirs = self.scope.anchors().chain(self.listing.modules.iter().map(PathBuf::as_path));
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         dirs.filter_map(|dir| self.program(dir).ok()).filter(|program| seen.insert(program.file())).collect()
     }
 

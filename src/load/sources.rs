@@ -1,8 +1,9 @@
 //! The files of one directory, parsed, with an index of what they declare.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
 
 use super::files::Files;
 use crate::diagnostic::Gap;

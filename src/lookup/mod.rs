@@ -2,8 +2,9 @@
 
 mod loose;
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
+
+use foldhash::HashMap;
 
 use crate::diagnostic::{Fact, Gap};
 use crate::document::pointer;
@@ -50,7 +51,7 @@ impl<'a> Lookup<'a> {
 
     fn own_types(&self) -> &HashMap<&'a str, Vec<Named<'a>>> {
         self.own_types.get_or_init(|| {
-            let mut types = HashMap::<_, Vec<_>>::new();
+            let mut types = HashMap::<_, Vec<_>>::default();
             let packages = self.repository.dirs_with_json().filter_map(|dir| self.repository.package_in(dir).ok());
             for named in packages.flat_map(Named::all) {
                 types.entry(named.name().name).or_default().push(named);
@@ -67,7 +68,7 @@ impl<'a> Lookup<'a> {
             return providing.map(|program| (program, qualifier.to_owned())).collect();
         }
         let modules = self.modules.get_or_init(|| {
-            let mut modules = HashMap::<_, Vec<_>>::new();
+            let mut modules = HashMap::<_, Vec<_>>::default();
             for program in self.repository.programs() {
                 for path in program.modules().map(|module| &*module.path) {
                     for spelled in [friendly(path), path.replace('/', ".")] {

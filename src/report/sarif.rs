@@ -1,10 +1,10 @@
 //! SARIF 2.1.0, for code scanning services and editors.
 
-use std::collections::HashMap;
 use std::hash::Hasher;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ const MAX_LISTED: usize = 100;
 
 /// `read` gives a file's text again, if it can be had: SARIF has no way to count columns in bytes.
 pub(crate) fn check(report: &Report, paths: &Paths, read: fn(&Path) -> Option<String>) -> String {
-    let mut log = Log { paths, read, columns: HashMap::new(), fingerprints: HashMap::new() };
+    let mut log = Log { paths, read, columns: HashMap::default(), fingerprints: HashMap::default() };
     let results: Value = report.findings.iter().map(|finding| log.result(finding)).collect();
     let notifications: Value = report.gaps.iter().map(|gap| log.notification(gap)).collect();
     let unchecked = json!({"id": "unchecked", "shortDescription": {"text": "Something could not be checked."}});

@@ -1,6 +1,8 @@
 //! Which kinds the definitions carry, and which the operations show that they should.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::operations::KIND_EXTENSION;
 use super::{Definition, GroupVersionKind, Names, Operation, Resolver, Spec};
@@ -24,10 +26,10 @@ impl<'d> Kinds<'d> {
         let mut kinds = Self {
             operations: Vec::new(),
             defined: carried.map(|(kind, _)| kind).collect(),
-            lost: HashMap::new(),
-            bearers: HashMap::new(),
-            out_of_sight: HashMap::new(),
-            resources: HashMap::new(),
+            lost: HashMap::default(),
+            bearers: HashMap::default(),
+            out_of_sight: HashMap::default(),
+            resources: HashMap::default(),
         };
         let operations = spec.operations();
         let mut resolver = Resolver::new(spec);

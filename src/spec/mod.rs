@@ -7,9 +7,9 @@ mod references;
 mod remedy;
 mod schema;
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 pub(crate) use kinds::Kinds;

@@ -1,7 +1,6 @@
 //! What is wrong with definitions' names, and what they should be.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::{Definition, GroupVersionKind, Spec};
@@ -65,7 +64,7 @@ impl<'d> Names<'d> {
             is_reversed(definition, has_reversed).then(|| (name, (NameFault::Reversed, friendly(name))))
         };
         let faulty: IndexMap<_, _> = spec.definitions.values().filter_map(judge).collect();
-        let mut claims = HashMap::new();
+        let mut claims = HashMap::default();
         for (_, meant) in faulty.values() {
             *claims.entry(meant.clone()).or_insert(usize::from(spec.definitions.contains_key(&**meant))) += 1;
         }

@@ -1,7 +1,8 @@
 //! Finds a document's references, and follows them.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Definition, Spec, Version};
 use crate::document::{Member, Node, Span, Value, pointer};
@@ -127,7 +128,7 @@ pub(crate) struct Resolver<'s, 'd> {
 
 impl<'s, 'd> Resolver<'s, 'd> {
     pub fn new(spec: &'s Spec<'d>) -> Self {
-        Self { spec, indexes: HashMap::new() }
+        Self { spec, indexes: HashMap::default() }
     }
 
     /// `None` if the reference leads nowhere, or out of the document.

@@ -1,8 +1,9 @@
 //! The changes that cure a document's faults. `check` works them out too, to say what `fix` can repair.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::operations::KIND_EXTENSION;
@@ -63,7 +64,7 @@ impl<'s, 'd> Remedies<'s, 'd> {
     pub fn new(spec: &'s Spec<'d>) -> Self {
         let names = Names::new(spec);
         let kinds = Kinds::new(spec, &names);
-        let mut undefined = HashMap::<_, Vec<_>>::new();
+        let mut undefined = HashMap::<_, Vec<_>>::default();
         for (index, Operation { kind, .. }) in kinds.operations.iter().enumerate() {
             // A faulty name loses its kind, and is reported as the cause.
             if !kinds.is_defined(kind) && kinds.bearer(kind).is_none_or(|bearer| names.fault(bearer).is_none()) {

@@ -1,8 +1,8 @@
 //! The properties that a schema publishes.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::{Definition, Spec};
@@ -59,7 +59,7 @@ impl<'d> Spec<'d> {
 
     fn gather(&self, schema: &'d Node<'d>) -> Shape<'d> {
         let mut shape = Shape::default();
-        let mut followed = HashSet::new();
+        let mut followed = HashSet::default();
         let mut parts = vec![schema];
         while let Some(part) = parts.pop() {
             for property in part.entries("properties").iter().rev() {

@@ -1,6 +1,8 @@
 //! Which documents hold a name, and how their operations lead to it.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
+
+use foldhash::HashMap;
 
 use super::Chapter;
 use crate::diagnostic::{Failure, Gap};
@@ -109,14 +111,14 @@ fn reach<'d>(chapter: &mut Chapter, spec: &Spec<'d>, target: &Definition<'d>) {
         let earlier = &owners[..owners.partition_point(|each| each.schema.span.start <= span.start)];
         earlier.last().copied().filter(|each| holds(each.schema.span, span))
     };
-    let mut referrers = HashMap::<_, Vec<_>>::new();
+    let mut referrers = HashMap::<_, Vec<_>>::default();
     for reference in &spec.references {
         if let Some(definition) = spec.definition_at(reference.target) {
             referrers.entry(definition.name).or_default().push(reference.span);
         }
     }
 
-    let mut onward = HashMap::from([(target.name, None)]);
+    let mut onward = HashMap::from_iter([(target.name, None)]);
     let mut queue = VecDeque::from([target.name]);
     while let Some(name) = queue.pop_front() {
         for &span in referrers.get(name).into_iter().flatten() {

@@ -1,6 +1,8 @@
 //! A Go type's way from its declaration, through markers and maps, to a server.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
+
+use foldhash::HashMap;
 
 use super::Chapter;
 use crate::diagnostic::{Fact, Gap};

@@ -1,6 +1,8 @@
 //! Which entries of a map the server looks up, and which it reaches from there. It prunes the rest.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
 
 use super::map::{Entry, Map};
 use crate::go_syntax::{TypePath, Uses};

@@ -1,8 +1,8 @@
 //! A generated map, with each name that it spells tied to a Go type and to a value.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::kinds::{KindEvidence, Kinds, embeds_type_meta};
@@ -89,7 +89,7 @@ impl<'a> Map<'a> {
 
         let distinct: HashSet<_> = literal.name_uses().map(|used| &used.name).collect();
         let is_dotted = |name: &&NameExpr| matches!(name, NameExpr::Literal(text) if !text.contains('/'));
-        let dotted = if distinct.iter().any(is_dotted) { dotted_names(file, packages) } else { HashMap::new() };
+        let dotted = if distinct.iter().any(is_dotted) { dotted_names(file, packages) } else { HashMap::default() };
         // Packages first, one to a task: names in any order would have every thread wait for the same package.
         let paths: HashSet<_> =
             distinct.iter().filter_map(|name| written_type(file, name, &dotted)).map(|name| name.import_path).collect();

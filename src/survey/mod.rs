@@ -6,8 +6,7 @@ mod map;
 mod model;
 mod server;
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 pub(crate) use kinds::{KindEvidence, is_kind};
@@ -53,7 +52,7 @@ impl<'a> Survey<'a> {
         let servers = server::find(repository, &found, preview);
         let mut files: Vec<_> = found.iter().flat_map(|&package| FileScope::all(package)).collect();
         files.extend(servers.iter().flat_map(|server| &server.maps).filter(|map| !map.package.is_own));
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         files.retain(|file| file.file.visibility.compiler && seen.insert(&file.file.path));
         let read: Vec<_> = files.par_iter().map(|file| file.file.map()).collect();
         let mut literals = Vec::new();

@@ -1,8 +1,8 @@
 //! The user's types that get a definition or a method.
 
-use std::collections::HashMap;
 use std::path::Path;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::map::Map;
@@ -48,7 +48,7 @@ pub(super) fn api_packages<'a>(
     evidence: &Evidence<'a>,
     preview: Option<&Release>,
 ) -> Vec<ApiPackage<'a>> {
-    let mut entries: HashMap<&Path, Entries> = HashMap::new();
+    let mut entries: HashMap<&Path, Entries> = HashMap::default();
     for (map_index, map) in maps.iter().enumerate() {
         for (index, entry) in map.entries.iter().enumerate() {
             if let Some(named) = entry.named().filter(|named| named.package().is_own) {
@@ -60,7 +60,7 @@ pub(super) fn api_packages<'a>(
     packages.extend(entries.keys().filter_map(|dir| repository.package_in(dir).ok()));
     packages.sort_by_key(|package| &package.sources.dir);
     packages.dedup();
-    let none = Entries::new();
+    let none = Entries::default();
     let api = |package: Package<'a>| {
         let entries = entries.get(&*package.sources.dir).unwrap_or(&none);
         let files = &package.sources.files;

@@ -1,7 +1,9 @@
 //! A map's imports, named as the generator names them: by path, in the order of first use.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::go_syntax::lexer::{Kind, Lexer, Token};
 use crate::go_types::{FileScope, TypeName};

@@ -8,8 +8,10 @@ mod method_file;
 mod rekey;
 mod stubs;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+use foldhash::HashSet;
 
 use super::Plan;
 use crate::diagnostic::{Failure, Finding, Rule};
@@ -178,7 +180,7 @@ pub(crate) fn stubs_step(
     let mut claims = Claims::new(survey);
     for package in packages {
         let prefix = prefixes.get(package.import_path).map(String::as_str);
-        let request = Request { package, prefix, mends_slashes: false, spared: &HashSet::new() };
+        let request = Request { package, prefix, mends_slashes: false, spared: &HashSet::default() };
         stubs::add(repository, survey, &request, &mut claims, plan);
     }
     claims.refusal.map_or(Ok(()), Err)

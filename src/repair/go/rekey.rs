@@ -1,6 +1,6 @@
 //! Turns a generated map's string keys, references and dependencies into calls of `OpenAPIModelName`.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{alignment, imports};
 use crate::go_syntax::{MethodName, NameExpr, NameUse};

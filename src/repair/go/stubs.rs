@@ -1,7 +1,9 @@
 //! Decides which types of a package get a method, and under which prefix.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
 
 use super::markers::MarkerEdits;
 use super::{is_among, method_file};

@@ -1,6 +1,6 @@
 //! `dangling-ref`, in maps. A map that only a script reads is often left open on purpose.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::findings::{Findings, REGENERATE, served_by};
 use crate::diagnostic::{Finding, Message, Rule, Severity, Subject};

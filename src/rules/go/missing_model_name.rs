@@ -1,6 +1,6 @@
 //! `missing-model-name`.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::findings::{Findings, REGENERATE, dependency_of, served_by, type_subject};
 use crate::diagnostic::{Finding, Message, Rule, Severity};
@@ -10,7 +10,7 @@ use crate::survey::Survey;
 const RULE: Rule = Rule::MissingModelName;
 
 pub(super) fn check(survey: &Survey, out: &mut Findings) {
-    let mut called = HashSet::new();
+    let mut called = HashSet::default();
     for map in survey.own_maps() {
         for used in map.literal.name_uses() {
             let spelling = map.spelling(used);

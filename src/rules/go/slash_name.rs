@@ -1,6 +1,6 @@
 //! `slash-name`.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::findings::{Findings, REGENERATE, dependency_of, keyed_subject, served_by};
 use crate::diagnostic::{Finding, Message, Rule, Severity, Subject};
@@ -15,7 +15,7 @@ const RULE: Rule = Rule::SlashName;
 
 pub(super) fn check(survey: &Survey, out: &mut Findings) {
     for map in survey.own_maps() {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for entry in &map.entries {
             let name = entry.key.value.as_ref().and_then(|value| value.text());
             if let Some(name) = name.filter(|name| needs_escape(name) && seen.insert(*name)) {

@@ -1,6 +1,6 @@
 //! `wrong-model-name`.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::findings::{Findings, served_by};
 use crate::diagnostic::{Finding, Message, Rule, Severity, Subject};
@@ -12,7 +12,7 @@ use crate::survey::{ApiPackage, Model, Survey};
 const RULE: Rule = Rule::WrongModelName;
 
 pub(super) fn check(survey: &Survey, out: &mut Findings) {
-    let mut holders: HashMap<_, usize> = HashMap::new();
+    let mut holders: HashMap<_, usize> = HashMap::default();
     for (index, map) in survey.maps.iter().enumerate() {
         map.entries
             .iter()

@@ -6,8 +6,9 @@ mod shape;
 mod stale_map;
 mod wrong_shape;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::findings::Findings;

@@ -1,6 +1,8 @@
 //! `stale-map`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::shape::{Fault, Generated};
 use super::{Job, Mapped};

@@ -1,7 +1,6 @@
 //! A definition held against what `encoding/json` writes for a Go type.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::{Comparison, Difference, Fault, wrapped};

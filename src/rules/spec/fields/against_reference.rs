@@ -1,6 +1,6 @@
 //! A definition held against the same definition in a correct document, which may be of another version.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Comparison, Difference, Fault, wrapped};
 use crate::go_types::sketch;
@@ -11,7 +11,7 @@ pub(super) struct References<'t, 'r>(HashMap<String, Vec<(String, &'t Spec<'r>, 
 
 impl<'t, 'r> References<'t, 'r> {
     pub fn new(specs: &'t [Spec<'r>]) -> Self {
-        let mut by_type = HashMap::<_, Vec<_>>::new();
+        let mut by_type = HashMap::<_, Vec<_>>::default();
         for spec in specs {
             let names = Names::new(spec);
             for definition in spec.definitions.values() {

@@ -4,7 +4,7 @@ mod against_go;
 mod against_reference;
 mod pairing;
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Truths, gathered};
 use crate::diagnostic::{Gap, Message, Report, Rule, Severity, Subject};
@@ -63,7 +63,7 @@ pub(super) fn check(remedies: &Remedies, truths: &Truths, report: &mut Report) {
         if by_go.is_none() && by_reference.is_none() {
             unpaired.push(*definition);
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for comparison in by_go.into_iter().chain(by_reference) {
             report.gaps.extend(comparison.gaps);
             let new = comparison.differences.into_iter().filter(|each| seen.insert(each.property.clone()));
@@ -129,7 +129,7 @@ fn unpaired_gap(spec: &Spec, unpaired: &[&Definition]) -> Option<Gap> {
 /// The properties inside `wrapper` that `is_flat` accepts, if they are most of what it holds. Wrappers nest.
 fn wrapped<'d>(spec: &Spec<'d>, wrapper: &'d Node<'d>, is_flat: impl Fn(&str) -> bool) -> Option<Vec<&'d str>> {
     let (mut flat, mut others) = (Vec::new(), 0);
-    let (mut pending, mut entered) = (vec![wrapper], HashSet::new());
+    let (mut pending, mut entered) = (vec![wrapper], HashSet::default());
     while let Some(schema) = pending.pop() {
         for (&name, member) in &spec.contents(schema).properties {
             let holds_flat = |inner: &&Definition<'d>| spec.shape(inner).properties.keys().any(|name| is_flat(name));

@@ -1,6 +1,6 @@
 //! Which Go type each definition stands for. Projects rename definitions freely, so most names prove nothing.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Comparison;
 use super::against_go::{self, Judged, Link};
@@ -19,7 +19,7 @@ pub(super) fn pair<'d>(
     lookup: &Lookup,
 ) -> Vec<Fact<Option<Comparison>>> {
     let Remedies { spec, names, .. } = remedies;
-    let mut pairs = Pairs { spec, settled: HashMap::new(), links: Vec::new() };
+    let mut pairs = Pairs { spec, settled: HashMap::default(), links: Vec::new() };
     for definition in definitions {
         let spelled = if definition.name.contains(['/', '~']) { definition.name } else { names.meant(definition.name) };
         if let Some(named) = lookup.exact(spelled).transpose() {
