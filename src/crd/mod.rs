@@ -15,6 +15,7 @@ use crate::diagnostic::{Finding, Gap, Report, Rule, Severity, Subject};
 use crate::document::{Document, Member, Node, Span, Value};
 
 const INLINE: &str = "`goapi-names inline FILE` writes a schema that the server takes";
+const PATCH: &str = "has no `group` and no `names`, so it is a patch; check the CRD that it is merged into";
 const OLD_API: &str = "apiextensions.k8s.io/v1beta1 was last served by Kubernetes 1.21, under other rules; move to v1";
 
 /// One reason for the server to refuse a schema.
@@ -82,8 +83,8 @@ pub(crate) fn schemas<'n, 'a>(crd: &'n Node<'a>) -> Vec<Versioned<'n, 'a>> {
     owners.chain([(spec, "validation", "/spec".to_owned())]).filter_map(versioned).collect()
 }
 
-/// Runs `crd-ref` and `crd-schema` on one CRD.
-pub(crate) fn check(document: &Document, crd: &Node, report: &mut Report) {
+/// Runs `crd-ref` and `crd-schema` on one CRD. One that the user did not name may be a mere patch.
+pub(crate) fn check(document: &Document, crd: &Node, is_named: bool, report: &mut Report) {
     let schemas = schemas(crd);
     let of_version = |each: &Versioned| faults(&each.schema.value, each.schema.key_span, each.status_subresource);
     let mut found: Vec<_> = schemas.iter().flat_map(of_version).collect();
@@ -94,6 +95,11 @@ pub(crate) fn check(document: &Document, crd: &Node, report: &mut Report) {
             report.gaps.push(Gap::new(document.location(at), name(crd), OLD_API));
         }
         Some(_) => return,
+    }
+    let is_patch = !is_named && ["group", "names"].iter().all(|key| crd.at(&["spec", key]).is_none());
+    if is_patch && found.iter().any(|fault| fault.rule == Rule::CrdSchema) {
+        found.retain(|fault| fault.rule == Rule::CrdRef);
+        report.gaps.push(Gap::new(document.location(crd.span), name(crd), PATCH));
     }
     report.findings.extend(found.into_iter().map(|fault| {
         let help = if fault.rule == Rule::CrdRef || !schemas.is_empty() { INLINE } else { "" };

@@ -65,7 +65,7 @@ fn check_file(input: &DocumentInput, truths: &Truths, is_wanted: fn(&[u8]) -> bo
         report.counts.documents += 1;
         match kind {
             Kind::Spec(version) => spec::check(&Spec::new(&document, node, version), truths, &mut report),
-            Kind::Crd => crd::check(&document, node, &mut report),
+            Kind::Crd => crd::check(&document, node, input.named, &mut report),
         }
     }
     Ok(report)
