@@ -61,7 +61,7 @@ impl Inputs {
 
 /// The command that generates a map in `out` for the marked packages below `path`, and for `others`.
 pub fn openapi_gen(dir: &Path, path: &str, out: &Path, others: &[&str]) -> Contender {
-    let marked = run("rg", dir, &["-l", "-g", "doc.go", "-g", "!vendor", r"\+k8s:openapi-gen=true", path]);
+    let marked = run("rg", dir, &["-l", "-g", "doc.go", r"\+k8s:openapi-gen=true", path]);
     let out = out.to_str().unwrap();
     let mut args = vec!["--output-dir", out, "--output-pkg", "example.com/openapi", "--report-filename", "/dev/null"];
     args.extend(marked.lines().map(|doc| doc.trim_end_matches("/doc.go")).chain(others.iter().copied()));

@@ -1,7 +1,7 @@
 //! Runs the release binary beside its peers. docs/performance.md has the method and the figures.
 //!
 //! `cargo bench` runs every group, `cargo bench -- api scale` some, and `cargo bench -- DIR=PATH` runs
-//! `check PATH` in the checkout DIR beside ripgrep. `generator=DIR` runs `check` in DIR beside openapi-gen.
+//! `check PATH` in the checkout DIR beside ripgrep.
 
 mod inputs;
 mod measure;
@@ -29,7 +29,6 @@ fn main() {
     let inputs = Inputs::new();
     for arg in chosen {
         match (arg.rsplit_once('='), GROUPS.iter().find(|(name, _)| *name == arg)) {
-            (Some(("generator", dir)), _) => against_generator(&inputs, Path::new(dir), ".", &[]),
             (Some((dir, path)), _) => against_ripgrep(Path::new(dir), path),
             (None, Some((_, run))) => run(&inputs),
             (None, None) => panic!("{arg} is not DIR=PATH, nor one of {:?}", GROUPS.map(|(name, _)| name)),
@@ -50,11 +49,6 @@ fn against_ripgrep(dir: &Path, path: &str) {
     );
 }
 
-fn against_generator(inputs: &Inputs, dir: &Path, path: &str, others: &[&str]) {
-    let contenders = [ours(dir, &["check", path]).may_find(), openapi_gen(dir, path, &inputs.fresh("map"), others)];
-    race(&dir.file_name().unwrap().to_string_lossy(), SLOW_ROUNDS, &contenders);
-}
-
 fn api(inputs: &Inputs) {
     against_ripgrep(&inputs.module(API), ".");
 }
@@ -63,7 +57,9 @@ fn generator(inputs: &Inputs) {
     let dir = inputs.module("sigs.k8s.io/kueue@v0.17.8");
     let others =
         ["apis/meta/v1", "api/resource", "runtime", "version"].map(|name| format!("k8s.io/apimachinery/pkg/{name}"));
-    against_generator(inputs, &dir, "./apis/visibility", &others.each_ref().map(String::as_str));
+    let path = "./apis/visibility";
+    let generate = openapi_gen(&dir, path, &inputs.fresh("map"), &others.each_ref().map(String::as_str));
+    race("Kueue", SLOW_ROUNDS, &[ours(&dir, &["check", path]).may_find(), generate]);
 
     // It has no map of its own. The round that warms the caches writes one.
     let dir = inputs.module(API);

@@ -1,9 +1,10 @@
 //! `check`.
 
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::examine::{Examiner, Selection};
+use super::examine::{Examined, Examiner, Selection};
 use super::{Outcome, deliver, output};
 use crate::config::Config;
 use crate::diagnostic::{Failure, Report, Severity};
@@ -37,8 +38,10 @@ enum Format {
 }
 
 pub(super) fn run(args: Args, paths: &Paths) -> Outcome {
-    let repository = Repository::open(Scope::new(&paths.working_dir, &args.selection.paths)?);
-    let mut report = Examiner::new(&args.selection, paths)?.examine(&repository)?.report;
+    // Freeing all that was read would take a twentieth of the run, on one thread, just before it ends.
+    let repository = ManuallyDrop::new(Repository::open(Scope::new(&paths.working_dir, &args.selection.paths)?));
+    let Examined { mut report, survey } = Examiner::new(&args.selection, paths)?.examine(&repository)?;
+    std::mem::forget(survey);
     if args.accept {
         accept(&mut report, paths)?;
     }

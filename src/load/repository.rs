@@ -129,7 +129,9 @@ impl Repository {
             let found = self.files().edited_in(dir).next().is_some() || doc.into_iter().chain(others).any(matches);
             (found && !self.cache.get(dir).is_empty()).then(|| dir.clone())
         };
-        let dirs = self.listing.go_files.par_iter().filter_map(of_interest).collect();
+        // One directory to a task: a few are far larger than the rest.
+        let dirs =
+            Vec::from_iter(&self.listing.go_files).into_par_iter().with_max_len(1).filter_map(of_interest).collect();
         self.surveyed.get_or_init(|| dirs)
     }
 }

@@ -20,6 +20,7 @@ pub(crate) struct Paths {
 
 impl Paths {
     pub fn show(&self, path: &Path) -> String {
+        let path = path.strip_prefix(&self.working_dir).unwrap_or(path);
         let relative = path.is_absolute().then(|| pathdiff::diff_paths(path, &self.working_dir)).flatten();
         match relative.as_deref().unwrap_or(path).to_string_lossy() {
             text if text.is_empty() => ".".to_owned(),

@@ -69,7 +69,7 @@ pub(super) fn api_packages<'a>(
         let is_reported = repository.scope.has_package(&package.sources.dir);
         is_api.then(|| ApiPackage::new(package, entries, evidence, Pins::of(package.program, preview), is_reported))
     };
-    packages.into_par_iter().filter_map(api).collect()
+    packages.into_par_iter().with_max_len(1).filter_map(api).collect()
 }
 
 impl<'a> ApiPackage<'a> {

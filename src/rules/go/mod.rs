@@ -40,7 +40,7 @@ pub(crate) fn check(survey: &Survey) -> Report {
         findings.into_report()
     };
     let mut report = Report { counts: counts(survey), ..Report::default() };
-    RULES.par_iter().map(run).collect::<Vec<_>>().into_iter().for_each(|each| report.absorb(each));
+    RULES.par_iter().with_max_len(1).map(run).collect::<Vec<_>>().into_iter().for_each(|each| report.absorb(each));
     report.findings.retain(|finding| finding.locations().any(|location| survey.scope.has_file(&location.path)));
     report
 }
