@@ -44,6 +44,15 @@ fn the_map_is_keyed_by_calls() {
 }
 
 #[test]
+fn a_reference_to_a_type_without_an_entry_becomes_a_call_too() {
+    let project = Project::example("slash-names");
+    project.edit("apis/v1/types.go", "type Item ", "// +k8s:openapi-gen=false\ntype Item ");
+    project.edit(MAP, "\t\t\"example.com/shop/apis/v1.Item\": ", "// ");
+    project.run(&["fix"]).expect(0, &["re-keyed 2 types"]);
+    assert!(!project.read(MAP).contains("v1.Item\""));
+}
+
+#[test]
 fn an_old_server_is_left_alone_until_the_upgrade() {
     let project = Project::example("upgrade");
     assert_untouched(&project, &["fix"], 0, &[]);

@@ -18,6 +18,7 @@ pub(super) fn rekey<'a>(
     plan: &mut Plan,
 ) {
     let together: Vec<_> = survey.served_with(map).collect();
+    let inputs: HashSet<_> = map.entries.iter().filter_map(|entry| Some(entry.key.go_type?.import_path)).collect();
     let call_for = |used: &NameUse| {
         let (NameExpr::Literal(text), spelling) = (&used.name, map.spelling(used)) else { return None };
         let go_type = spelling.go_type.filter(|go_type| is_wanted(text, go_type.import_path))?;
@@ -27,7 +28,7 @@ pub(super) fn rekey<'a>(
         // The generator sees a generated method only by its marker, and a marker only in a package that is an input.
         let is_seen = method.is_some_and(|method| {
             !method.method.pointer_receiver
-                && (method.scope.file.visibility.generator || map.entry_for(go_type).is_some())
+                && (method.scope.file.visibility.generator || inputs.contains(go_type.import_path))
         });
         (is_called || is_seen).then(|| (used.span.clone(), go_type))
     };
