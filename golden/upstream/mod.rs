@@ -34,7 +34,11 @@ fn replay(generation: &str) {
             found.extend(shapes::compare_foreseen(case, &project.check(&[])));
         }
         if DIFFERENCES.iter().any(|&(name, last)| name == case.name && generation <= last) {
-            found = Vec::from_iter(found.is_empty().then(|| "is listed as a difference, and agrees".to_owned()));
+            // A repair may take the difference away.
+            found = Vec::from_iter(
+                (found.is_empty() && std::env::var_os("UPSTREAM_RECORD").is_none())
+                    .then(|| "is listed as a difference, and agrees".to_owned()),
+            );
         }
         found.into_iter().map(|disagreement| format!("{}: {disagreement}", case.name))
     });
