@@ -71,7 +71,7 @@ fn the_synopsis_has_exactly_the_flags_of_each_command() {
     let flags = |pattern: &str, text: &str| {
         let mut flags: Vec<_> =
             Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect();
-        flags.retain(|flag| !["-C", "--color", "--help"].contains(&flag.as_str()));
+        flags.retain(|flag| !["-C", "--color", "--help", "--version"].contains(&flag.as_str()));
         flags.sort();
         flags
     };
@@ -79,7 +79,8 @@ fn the_synopsis_has_exactly_the_flags_of_each_command() {
     assert_eq!(usages.len(), 9);
     for usage in usages {
         let help = project.run(&[usage.split(' ').next().unwrap(), "--help"]).expect(0, &[]).stdout;
-        assert_eq!(flags(r"\[(-[-a-zA-Z]+)", usage), flags(r"(?m)^ {2,6}(?:-h, )?(-[-a-zA-Z]+)", &help), "{usage}");
+        project.run(&[usage.split(' ').next().unwrap(), "--version"]).expect(0, &[env!("CARGO_PKG_VERSION")]);
+        assert_eq!(flags(r"\[(-[-a-zA-Z]+)", usage), flags(r"(?m)^ {2,6}(?:-[hV], )?(-[-a-zA-Z]+)", &help), "{usage}");
     }
 }
 

@@ -165,3 +165,13 @@ fn a_result_too_big_to_apply_names_the_way_out() {
     let run = inline(&schema, &["--no-descriptions"]);
     assert_eq!((run.json(), &*run.stderr), (having("description", json!({"type": "string"})), ""));
 }
+
+#[test]
+fn a_crd_in_yaml_keeps_its_comments() {
+    let project = Project::example("crd");
+    project.edit("carts.yaml", "  scope: Namespaced", "  # One for each customer.\n  scope: 'Namespaced' # for now");
+    let before = project.read("carts.yaml");
+    project.run(&["inline", "carts.yaml", "-o", "carts.yaml"]).expect(0, &[]);
+    assert!(project.read("carts.yaml").starts_with(&before[..before.find("              $ref").unwrap()]));
+    project.run(&["check", "--strict"]).expect(0, &[]);
+}

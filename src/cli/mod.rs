@@ -44,7 +44,7 @@ const HELP_STYLES: Styles = Styles::styled()
     .placeholder(AnsiColor::Cyan.on_default());
 
 #[derive(Parser)]
-#[command(name = "goapi-names", bin_name = "goapi-names", version, about)]
+#[command(name = "goapi-names", bin_name = "goapi-names", version, propagate_version = true, about)]
 #[command(before_help = EXAMPLE, after_help = EXIT_STATUS, styles = HELP_STYLES)]
 struct Cli {
     #[command(subcommand)]

@@ -127,6 +127,16 @@ impl<'a> Layout<'a> {
         })
     }
 
+    /// Whether `value` is a one-line `{…}` in a YAML block, and would gain a collection that belongs on lines of its own.
+    pub fn outgrows_its_line(&self, parent: &Node, value: &Node, new: &Json) -> bool {
+        let is_new_collection =
+            |(key, inner): (&String, &Json)| value.get(key).is_none() && (inner.is_object() || inner.is_array());
+        !self.is_flow(parent)
+            && self.is_flow(value)
+            && new.as_object().is_some_and(|fields| fields.iter().any(is_new_collection))
+            && !self.text[value.span.range()].contains('\n')
+    }
+
     fn is_flow(&self, collection: &Node) -> bool {
         self.text.get(collection.span.range()).is_some_and(|written| written.starts_with(['{', '[']))
     }
@@ -154,8 +164,10 @@ impl<'a> Layout<'a> {
     fn entry(&self, entry: &Entry, is_flow: bool, indent: Option<&str>) -> Option<String> {
         let written = if is_flow {
             let colon = if self.is_spaced { ": " } else { ":" };
-            let key = entry.key.map(|key| format!("{}{colon}", Json::from(key))).unwrap_or_default();
-            let plain = entry.value.as_str().filter(|text| self.format == Format::Yaml && is_plain(text));
+            let is_bare = |text: &str| self.format == Format::Yaml && is_plain(text);
+            let spell = |key: &str| if is_bare(key) { key.to_owned() } else { Json::from(key).to_string() };
+            let key = entry.key.map(|key| spell(key) + colon).unwrap_or_default();
+            let plain = entry.value.as_str().filter(|text| is_bare(text));
             key + &if let Some(text) = plain {
                 text.to_owned()
             } else if indent.is_some() {

@@ -56,7 +56,9 @@ impl Editor<'_> {
 
     fn object(&mut self, node: &Node, members: &[Member], wanted: &serde_json::Map<String, Json>) -> Option<()> {
         if members.iter().map(|member| &*member.key).eq(wanted.keys()) {
-            return members.iter().zip(wanted.values()).try_for_each(|(member, new)| self.node(&member.value, new));
+            let edit =
+                |(member, (key, value)): (_, (&String, _))| self.member(node, member, &Entry { key: Some(key), value });
+            return members.iter().zip(wanted).try_for_each(edit);
         }
         let last: HashMap<_, _> = members.iter().map(|member| (&*member.key, member)).collect();
         if last.len() < members.len() {
@@ -74,7 +76,7 @@ impl Editor<'_> {
             if gone == come {
                 let count = gone.max(1);
                 for at in 0..count {
-                    self.member(node, members.get(from + at)?, spans[from + at], new.get(to + at)?)?;
+                    self.member(node, members.get(from + at)?, new.get(to + at)?)?;
                 }
                 (from, to) = (from + count, to + count);
             } else {
@@ -85,16 +87,17 @@ impl Editor<'_> {
         Some(())
     }
 
-    /// A member under a new key is renamed if its value can be edited into shape, and else written anew.
-    fn member(&mut self, parent: &Node, old: &Member, span: Span, new: &Entry) -> Option<()> {
-        let key = new.key?;
-        if old.key == key {
-            return self.node(&old.value, new.value);
-        }
-        let mark = self.edits.len();
-        let keeps_its_keys = old.value.members().iter().all(|inner| new.value.get(&*inner.key).is_some());
-        if !keeps_its_keys || self.string(old.key_span, key).and_then(|()| self.node(&old.value, new.value)).is_none() {
+    /// A member is edited into shape if that can be done, and else written anew.
+    fn member(&mut self, parent: &Node, old: &Member, new: &Entry) -> Option<()> {
+        let (key, mark) = (new.key?, self.edits.len());
+        let keeps_its_keys = || old.value.members().iter().all(|inner| new.value.get(&*inner.key).is_some());
+        let has_key = old.key == key || (keeps_its_keys() && self.string(old.key_span, key).is_some());
+        if !has_key
+            || self.layout.outgrows_its_line(parent, &old.value, new.value)
+            || self.node(&old.value, new.value).is_none()
+        {
             self.edits.truncate(mark);
+            let span = self.layout.member_span(old)?;
             self.edits.push(self.layout.splice(parent, &[span], 0..1, std::slice::from_ref(new))?);
         }
         Some(())

@@ -76,6 +76,8 @@ fn inline<'a>(input: Document<'a>, texts: &'a FrozenVec<String>, options: &Optio
     }
     let plain = (!from_crd).then(|| input::schema(&input, options.root)).transpose()?;
     let roots = input.roots.clone();
+    let original =
+        (from_crd && format == Format::Yaml && input.format == Format::Yaml).then(|| (input.path.clone(), input.text));
     let mut run = Run {
         expander: Expander::new(Sources::new(texts, input), options.cut_cycles),
         shaper: Shaper { from_crd },
@@ -93,7 +95,8 @@ fn inline<'a>(input: Document<'a>, texts: &'a FrozenVec<String>, options: &Optio
     };
     let mut edits: Vec<_> = run.edits.into_values().collect();
     edits.sort_by(|one, other| one.location.cmp(&other.location));
-    Ok(Inlined { text: render(results, format), edits, oversized: run.oversized })
+    let edited = original.and_then(|(path, text)| edited(&path, text, &results));
+    Ok(Inlined { text: edited.unwrap_or_else(|| render(results, format)), edits, oversized: run.oversized })
 }
 
 struct Run<'a> {
@@ -173,6 +176,12 @@ impl<'a> Run<'a> {
             self.oversized.push((name.to_owned(), size));
         }
     }
+}
+
+/// The input's own text, so that its comments stay. `None` if its anchors are in the way.
+fn edited(path: &Path, text: &str, results: &[Json]) -> Option<String> {
+    let document = Document::parse(path, text).ok()?;
+    document.rewrite(&Vec::from_iter(document.roots.iter().zip(results.iter().cloned()))).ok()
 }
 
 fn render(results: Vec<Json>, format: Format) -> String {
