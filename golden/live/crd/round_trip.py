@@ -6,6 +6,7 @@ The server must refuse each schema as it is, accept it inlined, store a sample u
 import json
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,6 +85,15 @@ def crd(name: str, schema: Json) -> str:
     )
 
 
+def await_served(name: str) -> None:
+    """`kubectl wait` fails on a CRD that has no conditions yet, and discovery lags behind them, so ask for the list."""
+    deadline = time.monotonic() + 60
+    while (listed := run("kubectl", "get", f"{name}.example.com")).returncode != 0:
+        if time.monotonic() > deadline:
+            sys.exit(f"{name} is not served: {listed.stderr}")
+        time.sleep(0.2)
+
+
 def faults(case: Case, binary: str) -> Iterator[str]:
     create = ("kubectl", "create", "--validate=strict", "-o", "json", "-f", "-")
     inline = [binary, "inline", "-", "--cut-cycles"]
@@ -92,7 +102,7 @@ def faults(case: Case, binary: str) -> Iterator[str]:
     elif run(*create, "--dry-run=server", text=crd(case.name, case.source)).returncode == 0:
         yield "the schema was acceptable as it was, so it tests nothing"
     output(*create, text=crd(case.name, json.loads(output(*inline, text=json.dumps(case.source)))))
-    output("kubectl", "wait", "--for=condition=Established", f"crd/{case.name}.example.com")
+    await_served(case.name)
 
     head = {"apiVersion": "example.com/v1", "kind": f"{case.name.title()}Thing", "metadata": {"name": "sample"}}
     wrong = head | {"spec": case.sample["spec"] | case.wrong_spec}
