@@ -72,7 +72,8 @@ def mapping(folder: Path, record: bool) -> Iterator[str]:
 def whole_api(binary: Path, folder: Path) -> Iterator[str]:
     generation = GENERATIONS[-1]
     module(folder, "example.com/whole", generation)
-    root = Path(output("go", "list", "-m", "-f", "{{.Dir}}", "k8s.io/api", folder=UPSTREAM / generation).strip())
+    # Building the judge does not download this module.
+    root = Path(json.loads(output("go", "mod", "download", "-json", "k8s.io/api", folder=UPSTREAM / generation))["Dir"])
     marked = [path.parent for path in sorted(root.rglob("doc.go")) if "+k8s:openapi-gen=true" in path.read_text()]
     answer = judge(generation, "definitions", *(f"k8s.io/api/{path.relative_to(root)}" for path in marked))
     for version, spec in [("v2", "2.0"), ("v3", "3.0")]:
